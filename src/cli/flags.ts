@@ -1,9 +1,11 @@
-// The flags that several commands take, as arguments for `Command.option`.
+// The flags that several commands take.
+import type { Command } from "commander";
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+/** Each is the arguments of one `Command.option`. */
 export const FLAGS = {
   risk: ["--risk <tier>", "NORMAL, SENSITIVE or CRITICAL"],
   authors: ["--dev-providers <families>", "the model families that wrote the change, or none"],
@@ -21,3 +23,32 @@ export const FLAGS = {
   trajectory: ["--trajectory <file>", "the authoring agent's log, in ATIF; its models count as authors"],
   evidence: ["--evidence <dir>", "the folder of a bundle of observations of this commit"],
 } as const;
+
+/** What settles a run: its tier, authors, policy and gates. */
+export function withRunFlags(command: Command): Command {
+  return command
+    .option(...FLAGS.risk)
+    .option(...FLAGS.authors)
+    .option(...FLAGS.gate)
+    .option(...FLAGS.policy)
+    .option(...FLAGS.trajectory)
+    .option(...FLAGS.evidence)
+    .option(...FLAGS.product);
+}
+
+/** Who is seated. */
+export function withSeatingFlags(command: Command): Command {
+  return command
+    .option(...FLAGS.catalogFile)
+    .option(...FLAGS.pin)
+    .option(...FLAGS.allowDegraded)
+    .option(...FLAGS.degradedBy);
+}
+
+/** What a whole review takes beside the flags of its run. */
+export function withReviewFlags(command: Command): Command {
+  return withSeatingFlags(command)
+    .option(...FLAGS.contextFile)
+    .option(...FLAGS.rebuttalPolicy)
+    .option(...FLAGS.full);
+}

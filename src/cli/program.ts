@@ -4,7 +4,7 @@ import { addCiCommands } from "./ci.js";
 import { addDrillCommands, doctorModeOption } from "./drill.js";
 import { addEvalCommands } from "./eval.js";
 import { addEvidenceCommands } from "./evidence.js";
-import { collect, FLAGS } from "./flags.js";
+import { collect, FLAGS, withReviewFlags, withRunFlags } from "./flags.js";
 import { addShareCommands } from "./share.js";
 import { addStepCommands } from "./steps.js";
 import { addTrendsCommands } from "./trends.js";
@@ -19,24 +19,9 @@ export function buildProgram(bindsByDefault: boolean): Command {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
 
-  program
-    .command("review")
+  withReviewFlags(withRunFlags(program.command("review")))
     .description("from a git change to a signed verdict")
     .argument("[range]", "BASE...HEAD, BASE..HEAD or BASE (default: the working tree against the default branch)")
-    .option(...FLAGS.risk)
-    .option(...FLAGS.authors)
-    .option(...FLAGS.gate)
-    .option(...FLAGS.policy)
-    .option(...FLAGS.trajectory)
-    .option(...FLAGS.evidence)
-    .option(...FLAGS.contextFile)
-    .option(...FLAGS.product)
-    .option(...FLAGS.rebuttalPolicy)
-    .option(...FLAGS.catalogFile)
-    .option(...FLAGS.pin)
-    .option(...FLAGS.allowDegraded)
-    .option(...FLAGS.degradedBy)
-    .option(...FLAGS.full)
     .option("--dry-run", "show the seats, the files and the worst-case cost; make no paid call")
     .action(lazily(async () => (await import("./commands/review.js")).reviewCommand));
 

@@ -1,6 +1,6 @@
 // The commands that run a review one step at a time.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { collect, FLAGS } from "./flags.js";
+import { collect, FLAGS, withSeatingFlags } from "./flags.js";
 import { lazily } from "./wiring.js";
 
 const panelCommands = () => import("./commands/panel.js");
@@ -42,12 +42,9 @@ function addPanel(panel: Command, bindsByDefault: boolean): void {
     .option("--no-bind", "judge only the context that is given")
     .action(lazily(async () => (await panelCommands()).initCommand));
 
-  step(panel, "assign", "seat the reviewers")
-    .option(...FLAGS.catalogFile)
-    .option(...FLAGS.pin)
-    .option(...FLAGS.allowDegraded)
-    .option(...FLAGS.degradedBy)
-    .action(lazily(async () => (await panelCommands()).assignCommand));
+  withSeatingFlags(step(panel, "assign", "seat the reviewers")).action(
+    lazily(async () => (await panelCommands()).assignCommand),
+  );
 
   const contextFile = [
     "--context-file <file>",
