@@ -47,6 +47,11 @@ export function fieldsOf(value: unknown): Record<string, unknown> {
   return isObject(value) ? value : {};
 }
 
+/** A value that nothing has checked, if it is a string that says something. */
+export function textOf(value: unknown): string | null {
+  return typeof value === "string" && !isBlank(value) ? value : null;
+}
+
 /** A look-up by a name that a user chose, which may be `constructor`. */
 export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return map && Object.hasOwn(map, key) ? map[key] : undefined;

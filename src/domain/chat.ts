@@ -1,5 +1,6 @@
 // The words in which the panel and a router speak of one model call.
 import { isObject } from "./basics.js";
+import { parseJson } from "./json.js";
 
 export interface ChatMessage {
   role: "system" | "user" | "assistant" | "tool";
@@ -21,12 +22,8 @@ export interface ToolCall {
 
 /** Null unless a tool call's arguments are a JSON object. */
 export function argumentsIn(written: string): Record<string, unknown> | null {
-  try {
-    const value: unknown = JSON.parse(written);
-    return isObject(value) ? value : null;
-  } catch {
-    return null;
-  }
+  const value = parseJson(written);
+  return isObject(value) ? value : null;
 }
 
 /** The body of `POST /chat/completions`. */

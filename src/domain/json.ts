@@ -1,7 +1,15 @@
-// What `JSON.parse` lets through, and a reader must not.
 import { visit } from "jsonc-parser";
 
 const MAX_DEPTH = 200;
+
+/** Undefined, which JSON cannot spell, if the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
 
 /** `JSON.parse` takes any depth, but `JSON.stringify` and every other recursive walk run out of stack. */
 export function isTooDeep(value: unknown): boolean {

@@ -10,9 +10,14 @@ export function oneLine(text: string): string {
   return visible(text.replace(/\s+/g, " ").trim());
 }
 
+/** Text from git keeps its byte-order mark, as a change may add or remove one. Most parsers refuse it. */
+export function withoutBom(text: string): string {
+  return text.replace(/^\uFEFF/, "");
+}
+
 /** A file's lines as git counts them, made visible. */
 export function toLines(text: string): string[] {
-  const lines = visible(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")).split("\n");
+  const lines = visible(withoutBom(text).replaceAll("\r\n", "\n")).split("\n");
   return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
 }
 

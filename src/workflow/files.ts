@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { messageOf, ReviewError } from "../domain/errors.js";
+import { readText } from "../system/files.js";
 
 const MAX_MIB = 64;
 
@@ -9,7 +10,7 @@ export function readUserFile(cwd: string, path: string, what: string): string {
   const file = resolve(cwd, path);
   try {
     if (statSync(file).size > MAX_MIB * 2 ** 20) throw new Error(`it is over ${MAX_MIB} MiB`);
-    return new TextDecoder().decode(readFileSync(file));
+    return readText(file);
   } catch (cause) {
     throw new ReviewError(
       "usage",
