@@ -2,9 +2,9 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReviewError } from "../domain/errors.js";
 import type { Block } from "../reports/document.js";
-import { renderTerminal } from "../reports/terminal.js";
+import { inertJson } from "../reports/renderer.js";
+import { logLine, renderTerminal } from "../reports/terminal.js";
 import type { Host } from "../workflow/host.js";
-import { printJson } from "./json-output.js";
 import { openProgress } from "./progress.js";
 
 /** What a command gets from the process. */
@@ -13,6 +13,8 @@ export interface Invocation {
   json: boolean;
   /** Prints the result: `value` under `--json`, else the blocks or text. */
   print(value: unknown, forPeople: readonly Block[] | string): void;
+  /** A line on stderr, beside the result. */
+  warn(message: string): void;
 }
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -37,9 +39,10 @@ export async function invoke(
       json,
       print(value, forPeople) {
         progress.close();
-        if (json) printJson(value);
+        if (json) process.stdout.write(inertJson(value));
         else process.stdout.write(typeof forPeople === "string" ? forPeople : renderTerminal(forPeople, { colour }));
       },
+      warn: (message) => process.stderr.write(`WARNING: ${logLine(message)}\n`),
     });
   } catch (error) {
     throw controller.signal.aborted && !(error instanceof ReviewError) ? controller.signal.reason : error;

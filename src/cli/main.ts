@@ -1,8 +1,9 @@
 import { CommanderError } from "commander";
 import { type ErrorCode, messageOf, ReviewError } from "../domain/errors.js";
+import { inertJson } from "../reports/renderer.js";
 import { logLine } from "../reports/terminal.js";
 import { exitCodesOf, type Stop } from "./exit-codes.js";
-import { printJson } from "./json-output.js";
+import { collectSoonerOnceLarge } from "./heap.js";
 import { buildProgram } from "./program.js";
 
 /** Runs the program and sets the exit code. A crash never reads as PASS or FAIL. */
@@ -12,6 +13,7 @@ export async function main(args: string[], { bindsByDefault = true } = {}): Prom
   process.on("uncaughtException", (error) => process.exit(report(error, args, exitCodes)));
   // A reader that leaves early, such as `head`, changes nothing about the verdict.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  collectSoonerOnceLarge();
   try {
     await buildProgram(bindsByDefault).parseAsync(args, { from: "user" });
   } catch (error) {
@@ -27,7 +29,7 @@ function commandIn(args: string[]): string | undefined {
 function report(error: unknown, args: string[], exitCodes: Record<Stop, number>): number {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const { code, message } = describe(error);
-  if (args.includes("--json")) printJson({ error: { code, message } });
+  if (args.includes("--json")) process.stdout.write(inertJson({ error: { code, message } }));
   // Commander has already printed its own errors.
   if (!(error instanceof CommanderError)) process.stderr.write(`ERROR: ${logLine(message)}\n`);
   if (process.env.AR_DEBUG && error instanceof Error) console.error(error.stack);

@@ -30,7 +30,7 @@ export const ciPlanCommand: Handler<Flags<IntakeOptions>> = async ({ host, print
   return 0;
 };
 
-export const ciGatesCommand: Handler<Flags<CiGatesOptions>> = async ({ host, print }, flags) => {
+export const ciGatesCommand: Handler<Flags<CiGatesOptions>> = async ({ host, print, warn }, flags) => {
   const options = toOptions<CiGatesOptions>(flags);
   if (!options.out) throw new ReviewError("usage", "Give --out the folder that gets the records.");
   const words = (options.names ?? []).map((word) => word.trim()).filter(Boolean);
@@ -38,10 +38,7 @@ export const ciGatesCommand: Handler<Flags<CiGatesOptions>> = async ({ host, pri
   const [range, second] = [...words.filter(isRange), ...(options.range ? [options.range] : [])];
   if (second) throw new ReviewError("usage", `Both ${range} and ${second} are ranges. Give one.`);
   const keys = keysIn(host.env).join(" and ");
-  if (keys) {
-    const cure = "Give keys to the review job alone.";
-    process.stderr.write(`WARNING: This job holds ${keys}, within reach of the change's code. ${cure}\n`);
-  }
+  if (keys) warn(`This job holds ${keys}, within reach of the change's code. Give keys to the review job alone.`);
   const result = await ciGates({ ...options, range, names: words.filter((word) => !isRange(word)) }, host);
   print(
     result,

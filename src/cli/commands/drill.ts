@@ -16,8 +16,9 @@ import { exitCodeOfReading } from "../../drills/drill/thresholds.js";
 import { loadPack, packFolders } from "../../drills/packs/load.js";
 import { type Block, item, line, section } from "../../reports/document.js";
 import { inertJson } from "../../reports/renderer.js";
-import { logLine, renderTerminal } from "../../reports/terminal.js";
+import { renderTerminal } from "../../reports/terminal.js";
 import { exitCodesOf } from "../exit-codes.js";
+import type { Invocation } from "../invocation.js";
 import type { Handler } from "../wiring.js";
 
 const STOPS = exitCodesOf("drill");
@@ -101,7 +102,7 @@ interface ReportFlags {
   out?: string;
 }
 
-export const drillReportCommand: Handler<ReportFlags> = async ({ host, print }, { run, format, out }) => {
+export const drillReportCommand: Handler<ReportFlags> = async ({ host, print, warn }, { run, format, out }) => {
   if (!format && out !== undefined) throw new ReviewError("usage", "--out needs a format. Add --format html.");
   const file = out === undefined ? null : outputFile(out, host);
   const log = readLog(await findDrill(run, host));
@@ -114,7 +115,7 @@ export const drillReportCommand: Handler<ReportFlags> = async ({ host, print }, 
   } else {
     print(result, drillDocument(result));
   }
-  return afterReading(result);
+  return afterReading(result, warn);
 };
 
 export const drillCompareCommand: Handler<{ before: string; after: string }> = async ({ host, print }, names) => {
@@ -132,7 +133,10 @@ interface ExportFlags {
   preview?: boolean;
 }
 
-export const drillExportCommand: Handler<ExportFlags> = async ({ host, print }, { run, out, secret = [], preview }) => {
+export const drillExportCommand: Handler<ExportFlags> = async (
+  { host, print, warn },
+  { run, out, secret = [], preview },
+) => {
   if (out === undefined && !preview) throw new ReviewError("usage", "Give --out the bundle's file, or add --preview.");
   const file = out === undefined || preview ? null : outputFile(out, host);
   const bundle = await bundleOf(await findDrill(run, host), secret, host);
@@ -144,11 +148,11 @@ export const drillExportCommand: Handler<ExportFlags> = async ({ host, print }, 
   } else {
     print(bundle, inertJson(bundle));
   }
-  return afterReading(report);
+  return afterReading(report, warn);
 };
 
 /** The output may have gone to a file, so the reason for the exit code is given apart. */
-function afterReading(drill: { drill_id: string; complete: boolean }): number {
-  if (!drill.complete) process.stderr.write(`WARNING: ${logLine(drill.drill_id)} has incomplete trials.\n`);
+function afterReading(drill: { drill_id: string; complete: boolean }, warn: Invocation["warn"]): number {
+  if (!drill.complete) warn(`${drill.drill_id} has incomplete trials.`);
   return exitCodeOfReading(drill);
 }

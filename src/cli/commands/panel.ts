@@ -1,5 +1,6 @@
 import { seatsOf } from "../../domain/records/plan.js";
 import { type Block, item, line } from "../../reports/document.js";
+import { inertJson } from "../../reports/renderer.js";
 import { logLine } from "../../reports/terminal.js";
 import { type ConcurOptions, concur } from "../../workflow/audit/concur.js";
 import { type IngestOptions, ingest } from "../../workflow/audit/ingest.js";
@@ -71,15 +72,15 @@ export const concurCommand: Handler<ConcurOptions> = async (invocation, options)
   const result = await concur(options, invocation.host);
   if ("requests" in result) return showRound(invocation, result);
   // Scripts copy this into a validation record, so it is JSON with or without --json.
-  invocation.print(result, `${JSON.stringify(result, null, 2)}\n`);
+  invocation.print(result, inertJson(result));
   reportUnanswered(result);
   if (result.unanswered.length === 0) return 0;
   return result.unanswered.some(({ cause }) => cause === "unauthorized" || cause === "over_budget") ? 2 : 1;
 };
 
-function showRound({ print }: Invocation, result: RoundResult | Prepared): number {
+function showRound({ print, warn }: Invocation, result: RoundResult | Prepared): number {
   if ("requests" in result) {
-    for (const warning of result.warnings) process.stderr.write(`WARNING: ${logLine(warning)}\n`);
+    for (const warning of result.warnings) warn(warning);
     print(result, describeRequests(result));
     return 0;
   }

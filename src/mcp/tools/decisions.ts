@@ -1,10 +1,10 @@
 import { ReviewError } from "../../domain/errors.js";
 import { choice, nonBlank, object } from "../../domain/schema.js";
+import { runForDismissal } from "../../workflow/agent-authority.js";
 import { concur } from "../../workflow/audit/concur.js";
 import { findings } from "../../workflow/status.js";
 import { triage } from "../../workflow/triage.js";
 import { described, findingId, prepare, run } from "../arguments.js";
-import { runForDismissal } from "../authority.js";
 import { result, roundResult, verdictResult } from "../results.js";
 import { defineTool } from "../tool.js";
 

@@ -1,8 +1,8 @@
 import { GATE_STATUSES } from "../../domain/records/gates.js";
 import { choice, integer, list, object, string } from "../../domain/schema.js";
+import { refuseToOverrule } from "../../workflow/agent-authority.js";
 import { planGateStep, recordGateStep } from "../../workflow/audit/gates.js";
 import { authorizedBy, described, gateName, run } from "../arguments.js";
-import { refuseToOverrule } from "../authority.js";
 import { result } from "../results.js";
 import { defineTool } from "../tool.js";
 

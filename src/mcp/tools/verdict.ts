@@ -1,10 +1,10 @@
 import { boolean, nonBlank, object } from "../../domain/schema.js";
 import { aggregateRun, checkDigest } from "../../workflow/aggregate.js";
+import { standingVerdict } from "../../workflow/standing-verdict.js";
 import { status } from "../../workflow/status.js";
 import { verify } from "../../workflow/verify.js";
 import { described, run } from "../arguments.js";
 import { result, verdictResult } from "../results.js";
-import { standingVerdict } from "../standing-verdict.js";
 import { defineTool } from "../tool.js";
 
 const input = object({}, { run });

@@ -5,9 +5,9 @@ import type { Dossier } from "../domain/records/dossier.js";
 import { isBelow, TIERS } from "../domain/tiers.js";
 import type { RunStore } from "../store/run-store.js";
 import { findTarget } from "../triage/decisions.js";
-import type { Host } from "../workflow/host.js";
-import { type RunChoice, requireRunRecord, withRun } from "../workflow/open-run.js";
-import { standingsOf } from "../workflow/workspace.js";
+import type { Host } from "./host.js";
+import { type RunChoice, requireRunRecord, withRun } from "./open-run.js";
+import { standingsOf } from "./workspace.js";
 
 /** Refuses a dismissal that is a person's to make. Gives the run that it checked, which may not stay the newest. */
 export function runForDismissal(choice: RunChoice, finding: string, host: Host): Promise<string> {

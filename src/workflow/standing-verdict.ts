@@ -4,18 +4,18 @@ import { OUTPUTS } from "../domain/layout.js";
 import type { Verdict } from "../domain/verdict.js";
 import { RunStore } from "../store/run-store.js";
 import { readStoredVerdict } from "../store/stored-verdict.js";
-import { currentVerdict } from "../workflow/aggregate.js";
-import { authenticate } from "../workflow/authenticity.js";
-import { findProject, findRun, hasMoved } from "../workflow/find-run.js";
-import type { Host } from "../workflow/host.js";
-import type { RunChoice } from "../workflow/open-run.js";
-import { trustedKeys } from "../workflow/trust.js";
+import { currentVerdict } from "./aggregate.js";
+import { authenticate } from "./authenticity.js";
+import { findProject, findRun, hasMoved } from "./find-run.js";
+import type { Host } from "./host.js";
+import type { RunChoice } from "./open-run.js";
+import { trustedKeys } from "./trust.js";
 
 /** The stored verdict as its records give it, unless it was edited or has been overtaken. Writes nothing. */
 export async function standingVerdict(choice: RunChoice, host: Host): Promise<Verdict> {
   const project = await findProject(host);
   const store = new RunStore(findRun(project, choice.run, host));
-  const refuse = (why: string, cure = "Call ar_aggregate."): ReviewError =>
+  const refuse = (why: string, cure = "Run `aggregate`."): ReviewError =>
     new ReviewError("blocked", `${store.id} has no verdict that stands, because ${why}. ${cure}`);
 
   const found = authenticate(store, await trustedKeys(project.repo, host));
@@ -29,7 +29,7 @@ export async function standingVerdict(choice: RunChoice, host: Host): Promise<Ve
     throw refuse("its records give another one today");
   }
   if (!choice.run && (await hasMoved(project, verdict.subject))) {
-    throw refuse("the code has changed since", "Call ar_review.");
+    throw refuse("the code has changed since", "Run `review`.");
   }
   return verdict;
 }
