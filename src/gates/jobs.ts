@@ -1,6 +1,6 @@
 // What the CI jobs that run gates and the job that holds the keys have to agree on.
 import { own } from "../domain/basics.js";
-import { type GatePlan, type GateRecord, statusOfHits } from "../domain/records/gates.js";
+import { type GatePlan, type GateRecord, SCANNER_ERROR, statusOfHits } from "../domain/records/gates.js";
 import { BUILTIN_GATES } from "./builtin.js";
 import { commandFor, type GateRules } from "./choose.js";
 
@@ -19,7 +19,7 @@ export function gatesForJobs(rules: GateRules & { plan: GatePlan }): string[] {
  */
 export function restsOnHits({ status, exit_code, hits = [] }: GateRecord): boolean {
   if (status === "PASS") return exit_code === 0;
-  return status === statusOfHits(hits) && hits.every(({ rule }) => rule !== "scanner-error");
+  return status === statusOfHits(hits) && hits.every(({ rule }) => rule !== SCANNER_ERROR);
 }
 
 const WORST_FIRST = ["FAIL", "BLOCKED", "PASS"];

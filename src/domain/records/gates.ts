@@ -64,6 +64,9 @@ const hitSchema = object(
 );
 export type Hit = FromSchema<typeof hitSchema>;
 
+/** The rule of a hit which says that a check itself broke. It vouches for nothing, so nobody can accept it. */
+export const SCANNER_ERROR = "scanner-error";
+
 /** What a built-in gate worked from, in a form of its own. */
 const gateReportSchema = { type: "object" } as const;
 

@@ -1,7 +1,7 @@
 import type { Change } from "../../domain/change.js";
 import { globMatcher } from "../../domain/paths.js";
 import type { Policy } from "../../domain/policy.js";
-import type { Hit } from "../../domain/records/gates.js";
+import { type Hit, SCANNER_ERROR } from "../../domain/records/gates.js";
 import { excerpt } from "./evidence.js";
 import { MAX_ALIKE, toHits } from "./hits.js";
 import { TEXT_RULES } from "./rules/registry.js";
@@ -12,7 +12,7 @@ import { STRUCTURE_RULES } from "./structure/rules.js";
 import { findIn, type Options, type TextRule } from "./text-rule.js";
 
 /** These say that something went unscanned, which no setting makes harmless. */
-const GAPS = ["scanner-error", "unread-file"];
+const GAPS = [SCANNER_ERROR, "unread-file"];
 
 const scans = new WeakMap<Change, { settings: string; hits: Hit[] }>();
 
@@ -49,7 +49,7 @@ function guarded(name: string, file: string, run: () => Sighting[]): Sighting[] 
   } catch {
     // The error's own message could quote the change.
     const [title, evidence] = ["A rule could not finish", `The scan is incomplete: ${name} threw an error.`];
-    return [{ rule: "scanner-error", severity: "high", title, file, line: null, evidence, structural: true }];
+    return [{ rule: SCANNER_ERROR, severity: "high", title, file, line: null, evidence, structural: true }];
   }
 }
 
