@@ -1,6 +1,6 @@
 // The commands that the jobs of a CI pipeline run.
 import type { Command } from "commander";
-import { FLAGS } from "./flags.js";
+import { withReviewFlags, withRunFlags } from "./flags.js";
 import { lazily } from "./wiring.js";
 
 const RANGE =
@@ -10,17 +10,9 @@ const commands = () => import("./commands/ci.js");
 
 /** Every job takes these, so that a pipeline can give them all the same line. */
 function job(ci: Command, name: string, description: string): Command {
-  return ci
-    .command(name)
+  return withRunFlags(ci.command(name))
     .description(description)
-    .option(...FLAGS.risk)
-    .option(...FLAGS.authors)
-    .option(...FLAGS.trajectory)
-    .option(...FLAGS.evidence)
-    .option(...FLAGS.product)
-    .option(...FLAGS.gate)
-    .option("--gates <lines>", "the same, as lines of name=command")
-    .option(...FLAGS.policy);
+    .option("--gates <lines>", "the same as --gate, as lines of name=command");
 }
 
 export function addCiCommands(program: Command): void {
@@ -37,7 +29,7 @@ export function addCiCommands(program: Command): void {
     .requiredOption("--out <dir>", "the folder that gets the records")
     .action(lazily(async () => (await commands()).ciGatesCommand));
 
-  job(ci, "review", "a review that always ends with a verdict, a job summary and outputs")
+  withReviewFlags(job(ci, "review", "a review that always ends with a verdict, a job summary and outputs"))
     .argument("[range]", RANGE)
     .option("--gate-records <dir>", "take in the gate jobs' records, and run none of the change's code")
     .option("--gate-jobs <result>", "how the CI says that they ended: success, failure, cancelled or skipped")
@@ -46,12 +38,5 @@ export function addCiCommands(program: Command): void {
     .option("--fail-on <verdict>", "blocked (default), or fail to let BLOCKED through with a warning")
     .option("--publish", "put the result on the request; a dry run with no token")
     .option("--reports <dir>", "write verdict.md, review.html, review.sarif, codequality.json and junit.xml there")
-    .option(...FLAGS.contextFile)
-    .option(...FLAGS.rebuttalPolicy)
-    .option(...FLAGS.catalogFile)
-    .option(...FLAGS.pin)
-    .option(...FLAGS.allowDegraded)
-    .option(...FLAGS.degradedBy)
-    .option(...FLAGS.full)
     .action(lazily(async () => (await commands()).ciReviewCommand));
 }

@@ -9,8 +9,8 @@ export function addShareCommands(program: Command): void {
     .command("publish")
     .description("show a run on its pull or merge request; a dry run when there is no token")
     .argument("[run]", RUN)
-    .option("--host <host>", "github or gitlab (default: the CI's)")
-    .option("--repo <path>", "OWNER/NAME, or a GitLab project's full path (default: the CI's)")
+    .option("--host <host>", "the code host's name (default: the CI's)")
+    .option("--repo <path>", "the repository's full path, as in OWNER/NAME (default: the CI's)")
     .option("--pr <number>", "the pull or merge request (default: the CI's)")
     .option("--sha <commit>", "the commit that takes the status (default: the reviewed one)")
     .option("--fail-on <verdict>", "blocked, or fail to exit 0 on BLOCKED (default: blocked)")
@@ -23,7 +23,7 @@ export function addShareCommands(program: Command): void {
     .command("report")
     .description("a run as a page, or in a format that other programs read")
     .argument("[run]", RUN)
-    .option("--format <format>", "html, markdown, sarif, codequality or junit")
+    .option("--format <format>", "the report's format; leave it out to see the list")
     .option("--out <file>", "write to this file (default: stdout)")
     .action(lazily(async () => (await import("./commands/report.js")).reportCommand));
 }

@@ -1,9 +1,10 @@
 import type { FromSchema } from "json-schema-to-ts";
-import { boolean, choice, nullableString, object, string } from "./schema.js";
+import { boolean, nullableString, object, string } from "./schema.js";
 
 /** A pull request, a merge request, or a place in a merge queue. Its title and description are a stranger's text. */
 export const requestSchema = object({
-  host: choice(["github", "gitlab"]),
+  /** The name of a code host. */
+  host: { type: "string", pattern: "^[a-z][a-z0-9-]*$" },
   /** `owner/name`, or a GitLab project's full path. */
   repository: string,
   /** Null in a merge queue, where the host names no request. */

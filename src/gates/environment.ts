@@ -1,7 +1,13 @@
 import type { Environment } from "../domain/basics.js";
 import { isSecretName } from "../system/secrets/variables.js";
 
-/** What could pay for a review, post one or sign one. No policy can hand these to the change's code. */
+export interface GateVariables {
+  /** The whole environment. Each gate gets its share. */
+  env: Environment;
+  isCodeHostToken?(name: string): boolean;
+}
+
+/** What could pay for a review or sign one. No policy can hand these, or a code host's token, to the change's code. */
 const WITHHELD = [
   /^AR_(?:\w*(?:KEY|TOKEN|SECRET|PASSWORD)|SIGN|VERIFIER|COSIGN|MINISIGN)/i,
   /^(?:OPENROUTER|OPENAI|ANTHROPIC)_\w*(?:KEY|TOKEN|HEADERS)/i,
@@ -17,7 +23,9 @@ const MIN_COPY = 5;
 const MIN_EMBEDDED = 16;
 
 /** The variables that a gate's command gets. `allowed` names the secrets that this gate needs. */
-export function gateEnvironment(env: Environment, allowed: string[]): Environment {
+export function gateEnvironment(source: GateVariables | Environment, allowed: string[]): Environment {
+  const { env, isCodeHostToken } = (typeof source.env === "object" ? source : { env: source }) as GateVariables;
+  const isWithheld = (name: string) => isCodeHostToken?.(name) || WITHHELD.some((pattern) => pattern.test(name));
   const variables = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [{ name, value }]));
   const secrets = variables
     .filter(({ name }) => isWithheld(name) && isSecretName(name))
@@ -31,8 +39,4 @@ export function gateEnvironment(env: Environment, allowed: string[]): Environmen
       .filter(({ name }) => !isSecretName(name) || allowed.includes(name))
       .map(({ name, value }) => [name, value]),
   );
-}
-
-function isWithheld(name: string): boolean {
-  return WITHHELD.some((pattern) => pattern.test(name));
 }

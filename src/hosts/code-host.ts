@@ -6,10 +6,16 @@ import type { VerdictName } from "../domain/verdict.js";
 /** The name of the commit status, and of the check that a branch should require. */
 export const CHECK_NAME = "adversarial-review";
 
+/** Redaction knows a secret by its variable's name, so a token may not be read from a name that it would miss. */
+type TokenVariable = `${Uppercase<string>}${"TOKEN" | "PASSWORD" | "_PAT"}`;
+
 export interface CodeHost {
-  name: ChangeRequest["host"];
-  /** The variables that may hold a token, in order. */
-  tokenVariables: readonly string[];
+  /** In lower case. `--host` takes it, and runs record it. */
+  name: string;
+  /** Where the token is looked for, in order. No gate gets these variables, whatever the policy says. */
+  tokenVariables: readonly [TokenVariable, ...TokenVariable[]];
+  /** Match the upper-case names of the host's other tokens, such as those that its CI gives a job. No gate gets them. */
+  otherTokens: readonly RegExp[];
   /** The variable that may name the repository. */
   repositoryVariable: string;
   defaultApiUrl: string;
@@ -17,6 +23,8 @@ export interface CodeHost {
   apiUrlIn(env: Environment): string | undefined;
   /** What this host's CI says about the job. Null outside it. Makes no call. */
   readPipeline(env: Environment): Pipeline | null;
+  /** For a job whose request does not say enough: a push, or a clone that lacks the target branch. */
+  readBranches?(env: Environment): Branches;
   connect(address: Address, access: Access): HostApi;
 }
 
@@ -34,6 +42,15 @@ export interface Pipeline extends Address {
   request: ChangeRequest | null;
   /** A commit of the target branch, at or after the one that the request left from. It may be old, so it sets no rules. */
   knownBase?: string;
+  /** Whether the host always makes `commit` from the request, even where git cannot show it, as after a rebase. */
+  vouchesForCommit?: boolean;
+}
+
+export interface Branches {
+  source?: string;
+  target?: string;
+  /** The target's newest commit. Never a merge base: by branching early, a change could pick old rules. */
+  targetTip?: string;
 }
 
 export interface Access {

@@ -10,7 +10,7 @@ import { CODE_HOSTS } from "./registry.js";
 export function addressOfRemote(remote: string, env: Environment): (Address & Pick<CodeHost, "name">) | null {
   const url = parseRemote(remote);
   if (!url) return null;
-  for (const { name, defaultApiUrl, apiUrlIn } of Object.values(CODE_HOSTS)) {
+  for (const { name, defaultApiUrl, apiUrlIn } of CODE_HOSTS) {
     const apiUrl = apiUrlIn(env) || defaultApiUrl;
     const repository = URL.canParse(apiUrl) && repositoryOn(new URL(apiUrl), url);
     if (repository) return { name, apiUrl, repository };

@@ -5,8 +5,7 @@ import { resolveSubject } from "../change/subject.js";
 import type { Change, Subject } from "../domain/change.js";
 import { ReviewError } from "../domain/errors.js";
 import type { ChangeRequest } from "../domain/request.js";
-import { readBranchVariables } from "../hosts/branch-variables.js";
-import { findPipeline } from "../hosts/registry.js";
+import { findBranches, findPipeline } from "../hosts/registry.js";
 import { type Redact, redactDeep } from "../system/secrets/redact.js";
 
 export interface SubjectOptions {
@@ -33,15 +32,13 @@ async function forGivenRequest(repo: Repository, range: string | undefined, requ
 }
 
 async function forThisJob(repo: Repository, range: string | undefined): Promise<Chosen> {
-  const { request, commit, knownBase } = findPipeline(repo.env)?.pipeline ?? {};
+  const { request, commit, knownBase, vouchesForCommit } = findPipeline(repo.env)?.pipeline ?? {};
   if (!request) return { subject: await withoutRequest(repo, range) };
   const { subject, isRequest } = await locateRequest(repo, range, request, {
     head: "HEAD",
-    targetTip: readBranchVariables(repo.env).targetTip,
+    targetTip: findBranches(repo.env).targetTip,
     knownBase,
-    // A merge train may rebase, squash or stack the request, so only GitLab's word ties its commit to it. GitHub's
-    // does not: under pull_request_target the job's commit is the default branch.
-    vouchedFor: request.host === "gitlab" ? commit : undefined,
+    vouchedFor: vouchesForCommit ? commit : undefined,
   });
   if (isRequest) return { subject, request };
   if (range === undefined) throw notCheckedOut(request, subject);
@@ -49,10 +46,10 @@ async function forThisJob(repo: Repository, range: string | undefined): Promise<
 }
 
 async function withoutRequest(repo: Repository, range: string | undefined): Promise<Subject> {
-  const { source, target, targetTip } = readBranchVariables(repo.env);
+  const { source, target, targetTip } = findBranches(repo.env);
   if (!target || range !== undefined) return resolveSubject(repo, range, { branch: source });
   const wanted = { base_branch: target, base_commit: null };
-  const base = await findTarget(repo, wanted, targetTip);
+  const base = await findTarget(repo, wanted, targetTip ?? null);
   if (!base) throw await missingTarget(repo, wanted);
   return resolveSubject(repo, range, { base, branch: source });
 }

@@ -1,5 +1,5 @@
 // Finds the code host that a command is about, and lends a connection to it.
-import { type Environment, own } from "../domain/basics.js";
+import type { Environment } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
 import type { Address, CodeHost, HostApi, Pipeline } from "../hosts/code-host.js";
 import { CODE_HOSTS, findPipeline, tokenFor } from "../hosts/registry.js";
@@ -54,24 +54,24 @@ export function locate(env: Environment, choice: HostChoice): Whereabouts | null
 
 function findAccess(env: Environment, choice: HostChoice): { where: Whereabouts; token: string } | string {
   const where = locate(env, choice);
-  if (!where) return "No repository is named. Run this in a GitHub or GitLab job, or pass --repo OWNER/NAME.";
+  if (!where) return "No repository is named. Run this in a job of the host's CI, or pass --repo OWNER/NAME.";
   const token = tokenFor(where.codeHost, env);
   return token ? { where, token } : `There is no token. Set ${where.codeHost.tokenVariables.join(" or ")}.`;
 }
 
 function chooseHost(env: Environment, name: string | undefined): CodeHost {
-  const cure = `Pass --host ${Object.keys(CODE_HOSTS).join(" or --host ")}.`;
+  const cure = `Pass --host ${CODE_HOSTS.map((codeHost) => codeHost.name).join(" or --host ")}.`;
   if (name) {
-    const named = own(CODE_HOSTS, name.toLowerCase());
+    const named = CODE_HOSTS.find((codeHost) => codeHost.name === name.toLowerCase());
     if (!named) throw new ReviewError("usage", `${JSON.stringify(name)} is not a known code host. ${cure}`);
     return named;
   }
   const ofPipeline = findPipeline(env)?.codeHost;
   if (ofPipeline) return ofPipeline;
-  const withToken = Object.values(CODE_HOSTS).filter((codeHost) => tokenFor(codeHost, env));
+  const withToken = CODE_HOSTS.filter((codeHost) => tokenFor(codeHost, env));
   // A guess could send one host's token to the other.
   if (withToken.length > 1) throw new ReviewError("usage", `There are tokens for more than one code host. ${cure}`);
-  return withToken[0] ?? CODE_HOSTS.github;
+  return withToken[0] ?? CODE_HOSTS[0];
 }
 
 function checkedRepository(text: string): string {

@@ -20,6 +20,7 @@ test("a detached pipeline runs on the request's head", () => {
     url: env.CI_JOB_URL,
     commit: state.head,
     knownBase: state.base,
+    vouchesForCommit: true,
     request: {
       host: "gitlab",
       repository: "a/b/c/repo",

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import type { Environment } from "../../domain/basics.js";
-import { oneLine, visible } from "../../domain/text.js";
+import { clipped, oneLine, visible } from "../../domain/text.js";
 
 /** The runner drops a larger summary whole. */
 export const MAX_SUMMARY_BYTES = 2 ** 20;
@@ -46,14 +46,10 @@ export function workflowCommands(remarks: readonly Remark[]): string {
 }
 
 function toCommand({ level, title, message, file, line }: Remark): string {
-  const properties = Object.entries({ file, line: file && line, title: cut(title, MAX_TITLE) })
+  const properties = Object.entries({ file, line: file && line, title: clipped(oneLine(title), MAX_TITLE) })
     .filter(([, value]) => value)
     .map(([name, value]) => `${name}=${escaped(String(value), /[%\r\n:,]/g)}`);
-  return `::${level} ${properties.join(",")}::${escaped(cut(message, MAX_MESSAGE), /[%\r\n]/g)}\n`;
-}
-
-function cut(text: string, length: number): string {
-  return oneLine(text).slice(0, length).toWellFormed();
+  return `::${level} ${properties.join(",")}::${escaped(clipped(oneLine(message), MAX_MESSAGE), /[%\r\n]/g)}\n`;
 }
 
 /** The runner also obeys the older `##[name]`, anywhere in a line. */

@@ -1,6 +1,5 @@
 // A pull request's comments. REST has their text; only GraphQL knows of threads.
-import { byBytes, fieldsOf } from "../../domain/basics.js";
-import { textOf } from "../../router/answer.js";
+import { byBytes, fieldsOf, textOf } from "../../domain/basics.js";
 import type { HostComment } from "../code-host.js";
 import { type Client, itemsOf, unexpected } from "./client.js";
 

@@ -1,11 +1,11 @@
 import { fieldsOf } from "../../domain/basics.js";
-import { oneLine } from "../../domain/text.js";
+import { clipped, oneLine } from "../../domain/text.js";
 import { CHECK_NAME, type CodeHost, type CommitStatus, type HostComment } from "../code-host.js";
 import { type Client, isStatus, openClient, unexpected } from "./client.js";
 import { listComments, setResolved } from "./comments.js";
 import { readEnforcement } from "./enforcement.js";
 import { addLineComments } from "./line-comments.js";
-import { DEFAULT_API_URL, readPipeline } from "./pipeline.js";
+import { DEFAULT_API_URL, readBranches, readPipeline } from "./pipeline.js";
 import { fromPullRequest } from "./requests.js";
 
 const STATES = { PASS: "success", FAIL: "failure", BLOCKED: "error" } as const;
@@ -14,10 +14,12 @@ const MOST_DESCRIPTION = 140;
 export const github: CodeHost = {
   name: "github",
   tokenVariables: ["GITHUB_TOKEN", "GH_TOKEN"],
+  otherTokens: [/^(?:GITHUB|GH)_(?:\w+_)?(?:TOKEN|PAT)$/, /^ACTIONS_\w*TOKEN/],
   repositoryVariable: "GITHUB_REPOSITORY",
   defaultApiUrl: DEFAULT_API_URL,
   apiUrlIn: (env) => env.GITHUB_API_URL?.trim(),
   readPipeline,
+  readBranches,
   connect(address, access) {
     const client = openClient(address, access);
     const { rest, repo } = client;
@@ -49,7 +51,7 @@ async function setStatus({ rest, repo }: Client, commit: string, status: CommitS
   const body = {
     context: CHECK_NAME,
     state: STATES[status.verdict],
-    description: line.length > MOST_DESCRIPTION ? `${line.slice(0, MOST_DESCRIPTION - 1)}…` : line,
+    description: clipped(line, MOST_DESCRIPTION),
     target_url: status.targetUrl,
   };
   // Only the newest status of a name counts, so a second copy does no harm.

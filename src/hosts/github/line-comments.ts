@@ -1,6 +1,5 @@
 // Comments on lines, sent as one review so that people are notified once.
-import { fieldsOf } from "../../domain/basics.js";
-import { textOf } from "../../router/answer.js";
+import { fieldsOf, textOf } from "../../domain/basics.js";
 import { CHECK_NAME, type LineComment } from "../code-host.js";
 import { type Client, isStatus, itemsOf, unexpected } from "./client.js";
 import { commitOf } from "./requests.js";

@@ -1,9 +1,10 @@
 // What GitHub Actions tells a job, in its variables and its event file.
-import { readFileSync } from "node:fs";
 import { type Environment, fieldsOf } from "../../domain/basics.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
 import { oneLine } from "../../domain/text.js";
-import type { Pipeline } from "../code-host.js";
+import { readText } from "../../system/files.js";
+import type { Branches, Pipeline } from "../code-host.js";
+import { inActions } from "./actions.js";
 import { commitOf, fromMergeGroup, fromPullRequest } from "./requests.js";
 
 export const DEFAULT_API_URL = "https://api.github.com";
@@ -11,7 +12,7 @@ export const DEFAULT_API_URL = "https://api.github.com";
 export function readPipeline(env: Environment): Pipeline | null {
   const variable = (name: string) => env[`GITHUB_${name}`]?.trim() ?? "";
   const [repository, commit] = [variable("REPOSITORY"), variable("SHA")];
-  if (variable("ACTIONS") !== "true" || !repository || !commit) return null;
+  if (!inActions(env) || !repository || !commit) return null;
   const [server, run] = [variable("SERVER_URL"), variable("RUN_ID")];
   return {
     apiUrl: variable("API_URL") || DEFAULT_API_URL,
@@ -21,6 +22,11 @@ export function readPipeline(env: Environment): Pipeline | null {
     commit,
     ...readRequest(variable("EVENT_NAME"), variable("EVENT_PATH"), repository),
   };
+}
+
+export function readBranches(env: Environment): Branches {
+  const pushed = /^refs\/heads\/(.+)/.exec(env.GITHUB_REF ?? "")?.[1];
+  return { source: env.GITHUB_HEAD_REF || pushed, target: env.GITHUB_BASE_REF };
 }
 
 function readRequest(eventName: string, path: string, repository: string): Pick<Pipeline, "request" | "knownBase"> {
@@ -38,7 +44,7 @@ function readRequest(eventName: string, path: string, repository: string): Pick<
 function readEvent(path: string): Record<string, unknown> {
   if (!path) throw unusable("the variable is not set");
   try {
-    return fieldsOf(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+    return fieldsOf(JSON.parse(readText(path)));
   } catch (error) {
     throw unusable(oneLine(messageOf(error)));
   }

@@ -1,7 +1,7 @@
 // GitHub's descriptions of a change, from an event file or the API. Each gives null for anything else.
-import { fieldsOf } from "../../domain/basics.js";
+import { isObjectId } from "../../change/refs.js";
+import { fieldsOf, textOf } from "../../domain/basics.js";
 import type { ChangeRequest } from "../../domain/request.js";
-import { textOf } from "../../router/answer.js";
 
 export function fromPullRequest(pullRequest: unknown, repository: string): ChangeRequest | null {
   const { number, title, body, user, ...sides } = fieldsOf(pullRequest);
@@ -47,7 +47,7 @@ export function fromMergeGroup(mergeGroup: unknown, repository: string): ChangeR
 }
 
 export function commitOf(value: unknown): string | null {
-  return typeof value === "string" && /^(?:[\da-f]{40}|[\da-f]{64})$/.test(value) ? value : null;
+  return typeof value === "string" && isObjectId(value) ? value : null;
 }
 
 function branchOf(ref: unknown): string | null {

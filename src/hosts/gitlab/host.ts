@@ -2,7 +2,7 @@ import { type Environment, fieldsOf } from "../../domain/basics.js";
 import type { CodeHost, HostComment } from "../code-host.js";
 import { readEnforcement } from "./enforcement.js";
 import { addLineNotes, addNote, editNote, listNotes, setResolved } from "./notes.js";
-import { DEFAULT_API_URL, readPipeline } from "./pipeline.js";
+import { DEFAULT_API_URL, readBranches, readPipeline } from "./pipeline.js";
 import { openProject, type Project, unlessRefused } from "./project.js";
 import { readRequest } from "./request.js";
 import { setStatus } from "./status.js";
@@ -13,10 +13,12 @@ export const gitlab: CodeHost = {
   name: "gitlab",
   // CI_JOB_TOKEN can write nothing, and cannot see members or settings.
   tokenVariables: ["GITLAB_TOKEN"],
+  otherTokens: [/^(?:GITLAB|GL|GLAB)_(?:\w+_)?(?:TOKEN|PAT)$/, /^CI_JOB_(?:TOKEN|JWT)/],
   repositoryVariable: "CI_PROJECT_PATH",
   defaultApiUrl: DEFAULT_API_URL,
   apiUrlIn: (env) => env.CI_API_V4_URL?.trim() || apiOfServer(env),
   readPipeline,
+  readBranches,
   connect(address, access) {
     const project = openProject(address, access);
     return {

@@ -1,6 +1,5 @@
 // A merge request's comments. GitLab calls them notes, and groups them in discussions.
-import { fieldsOf } from "../../domain/basics.js";
-import { textOf } from "../../router/answer.js";
+import { fieldsOf, textOf } from "../../domain/basics.js";
 import type { HostComment, LineComment } from "../code-host.js";
 import { type Project, requestPath, unlessRefused } from "./project.js";
 

@@ -1,32 +1,45 @@
 // What GitLab CI's predefined variables say about a job.
 import type { Environment } from "../../domain/basics.js";
+import { ReviewError } from "../../domain/errors.js";
 import type { ChangeRequest } from "../../domain/request.js";
-import type { Pipeline } from "../code-host.js";
+import type { Branches, Pipeline } from "../code-host.js";
 
 export const DEFAULT_API_URL = "https://gitlab.com/api/v4";
 
 const CUT_NOTICE = "\n\n[GitLab gives a job only the first 2,700 characters of a description. The rest is missing.]";
 
 export function readPipeline(env: Environment): Pipeline | null {
+  const variable = (name: string) => env[`CI_${name}`]?.trim() || undefined;
   // The pipeline of a fork's request runs in the fork, but the request is in the project that it aims at.
-  const repository = env.CI_MERGE_REQUEST_PROJECT_PATH || env.CI_PROJECT_PATH || env.CI_PROJECT_ID;
-  const commit = env.CI_COMMIT_SHA;
+  const repository = variable("MERGE_REQUEST_PROJECT_PATH") ?? variable("PROJECT_PATH") ?? variable("PROJECT_ID");
+  const [commit, server] = [variable("COMMIT_SHA"), variable("SERVER_URL")];
   if (!env.GITLAB_CI || !repository || !commit) return null;
   return {
-    apiUrl: env.CI_API_V4_URL || (env.CI_SERVER_URL ? `${env.CI_SERVER_URL}/api/v4` : DEFAULT_API_URL),
+    apiUrl: variable("API_V4_URL") ?? (server ? `${server}/api/v4` : DEFAULT_API_URL),
     repository,
-    url: env.CI_JOB_URL || env.CI_PIPELINE_URL || null,
+    url: variable("JOB_URL") ?? variable("PIPELINE_URL") ?? null,
     commit,
     request: readRequest(env, repository, commit),
-    knownBase: env.CI_MERGE_REQUEST_DIFF_BASE_SHA || undefined,
+    knownBase: variable("MERGE_REQUEST_DIFF_BASE_SHA"),
+    // A merge train may rebase, squash or stack the request.
+    vouchesForCommit: true,
+  };
+}
+
+export function readBranches(env: Environment): Branches {
+  return {
+    source: env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME || env.CI_COMMIT_BRANCH,
+    target: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME,
+    targetTip: env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA,
   };
 }
 
 function readRequest(env: Environment, repository: string, commit: string): ChangeRequest | null {
-  const field = (name: string): string | null => env[`CI_MERGE_REQUEST_${name}`] || null;
-  const number = field("IID");
-  const target = field("TARGET_BRANCH_NAME");
-  if (!number || !/^\d+$/.test(number) || !target) return null;
+  const field = (name: string): string | null => env[`CI_MERGE_REQUEST_${name}`]?.trim() || null;
+  const [number, target] = [field("IID"), field("TARGET_BRANCH_NAME")];
+  if (!number) return null;
+  if (!/^[1-9]\d{0,9}$/.test(number)) throw unusable("IID");
+  if (!target) throw unusable("TARGET_BRANCH_NAME");
   return {
     host: "gitlab",
     repository,
@@ -42,4 +55,13 @@ function readRequest(env: Environment, repository: string, commit: string): Chan
     title: field("TITLE") ?? "",
     description: (field("DESCRIPTION") ?? "") + (field("DESCRIPTION_IS_TRUNCATED") === "true" ? CUT_NOTICE : ""),
   };
+}
+
+/** Going on without the request would let a part of it pass for the whole, and treat a fork's code as the project's. */
+function unusable(field: string): ReviewError {
+  const cure = "Do not override GitLab's CI_MERGE_REQUEST_ variables; in a container, pass them all on.";
+  return new ReviewError(
+    "usage",
+    `This job is for a merge request, but CI_MERGE_REQUEST_${field} is unusable. ${cure}`,
+  );
 }

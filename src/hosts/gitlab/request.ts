@@ -1,6 +1,5 @@
-import { fieldsOf } from "../../domain/basics.js";
+import { fieldsOf, textOf } from "../../domain/basics.js";
 import type { ChangeRequest } from "../../domain/request.js";
-import { textOf } from "../../router/answer.js";
 import { HostError } from "../code-host.js";
 import { type Project, requestPath } from "./project.js";
 
