@@ -74,5 +74,11 @@ export interface AddedLines {
 }
 
 /** Why a family counts as an author of the change. */
-export const authorSchema = object({ family: string, evidence: string });
+export const authorSchema = object(
+  { family: string, evidence: string },
+  {
+    /** The earlier run whose agent's log showed it. */
+    carried_from: string,
+  },
+);
 export type Author = FromSchema<typeof authorSchema>;

@@ -20,6 +20,7 @@ import { findAuthors } from "./authors.js";
 import { chooseSubject, type SubjectOptions } from "./choose-subject.js";
 import { tiesOf } from "./continuation/ties.js";
 import type { Host } from "./host.js";
+import { loggedAuthors } from "./logged-authors.js";
 import type { Bound, Matter } from "./matter.js";
 import { loadPolicy, type PolicyFile, type RuleFiles, ruleFilesOfBase, ruleFilesOfFolder } from "./rules.js";
 
@@ -83,11 +84,15 @@ function settle(options: IntakeOptions, bound: Bound | null, ruleFiles: RuleFile
 }
 
 async function withAuthors<T extends Settled>(options: IntakeOptions, settled: T): Promise<T & Intake> {
-  const { bound, settings, policy } = settled;
+  const { host, bound, settings, policy } = settled;
   const attached = await attach(options, settled);
   const change = bound?.change;
   const marks = change ? findAgentMarks(change.commits, change.subject.branch, change.request) : [];
-  return { ...settled, attached, authors: findAuthors(settings.dev_providers, marks, policy, attached?.trajectory) };
+  const log = attached?.trajectory;
+  // An earlier log cannot say who made the edits since, so this run has to name an author of its own.
+  const authors = findAuthors(settings.dev_providers, marks, policy, log);
+  const earlier = bound ? await loggedAuthors(runRoot(bound.repo.root, host.env), bound, log?.families ?? []) : [];
+  return { ...settled, attached, authors: [...authors, ...earlier] };
 }
 
 export interface RunLabels {
