@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { sum } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
-import { isSecretFile } from "../domain/paths.js";
+import { foldersAbove, isSecretFile } from "../domain/paths.js";
 import { missingBlob, readBlobs } from "./blobs.js";
 import { git } from "./git.js";
 import { MAX_FILE_BYTES, mebibytes } from "./limits.js";
@@ -70,11 +70,6 @@ export function writeReadable(file: string, content: string | Buffer, mode = 0o6
 export function writeFolder(folder: string): void {
   mkdirSync(folder);
   chmodSync(folder, 0o755);
-}
-
-/** Outermost first. */
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 async function listBlobs(repo: Repository, tree: string): Promise<(TreeEntry & { size: number })[]> {

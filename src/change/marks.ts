@@ -1,5 +1,6 @@
 import type { Commit } from "../domain/change.js";
 import type { ChangeRequest } from "../domain/request.js";
+import { clipped } from "../domain/text.js";
 import { AGENTS, type Agent } from "./agents.js";
 
 export interface AgentMark {
@@ -107,6 +108,5 @@ function sighting({ key, family }: Agent, model: string | null): Sighting {
 }
 
 function brief(text: string): string {
-  const cut = text.length > MAX_EVIDENCE_LENGTH ? `${text.slice(0, MAX_EVIDENCE_LENGTH - 1).toWellFormed()}…` : text;
-  return cut.replace(/[\p{Cc}\p{Cf}]/gu, " ");
+  return clipped(text, MAX_EVIDENCE_LENGTH).replace(/[\p{Cc}\p{Cf}]/gu, " ");
 }

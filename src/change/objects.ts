@@ -1,4 +1,5 @@
 import type { FileVersion } from "../domain/change.js";
+import type { TreeFiles } from "../domain/tree.js";
 import { missingBlob, readBlobs } from "./blobs.js";
 import { byteKind, isText } from "./content.js";
 import { git } from "./git.js";
@@ -8,10 +9,9 @@ import type { Repository } from "./repository.js";
 
 const MAX_PATH_LENGTH = 4096;
 
-export interface Tree {
+export interface Tree extends TreeFiles {
   /** The object id at every path. A submodule's is its commit. */
   blobs(): Promise<ReadonlyMap<string, string>>;
-  paths(): Promise<string[]>;
   /** The regular files at these exact paths, through links that stay in the tree. Any other string is left out. */
   read(paths: string[]): Promise<Map<string, FileVersion>>;
 }
@@ -70,12 +70,12 @@ async function readEntries(
     const blob = blobs.get(name);
     if (!blob && regular.has(path)) throw missingBlob(name);
     const entry = blob && (regular.get(path) ?? [...regular.values()].find((target) => target.blob === blob.id));
-    if (entry) files.set(path, { ...entry, path, text: textOf(entry, blob.bytes) });
+    if (entry) files.set(path, { ...entry, path, text: textIn(entry, blob.bytes) });
   }
   return files;
 }
 
-function textOf(entry: TreeEntry, bytes: Buffer | null): string {
+function textIn(entry: TreeEntry, bytes: Buffer | null): string {
   return bytes && isText(entry, byteKind(bytes)) ? bytes.toString() : "";
 }
 

@@ -36,21 +36,21 @@ export async function requireObject(repo: Repository, ref: string, type: "commit
   if (id) return id;
   if (ref === "HEAD")
     throw new ReviewError("usage", "This branch has no commits. Make a first commit to compare with.");
-  throw await unknownRef(repo, ref);
+  throw unknownRef(repo, ref);
 }
 
-export async function unknownRef(repo: Repository, ref: string): Promise<ReviewError> {
-  const cure = `Check the name, or fetch it: ${await fetchCommand(repo)}`;
+export function unknownRef(repo: Repository, ref: string): ReviewError {
+  const cure = `Check the name, or fetch it: ${fetchCommand(repo)}`;
   return new ReviewError("usage", `This clone has no branch, tag or commit ${JSON.stringify(ref)}. ${cure}`);
 }
 
-export async function isShallow(repo: Repository): Promise<boolean> {
+export function isShallow(repo: Repository): boolean {
   return existsSync(repo.shallowFile);
 }
 
 /** Names the branches, since a CI checkout is often set up to fetch just one. */
-export async function fetchCommand(repo: Repository): Promise<string> {
-  return (await isShallow(repo)) ? `git fetch --unshallow ${ALL_BRANCHES}` : `git fetch ${ALL_BRANCHES}`;
+export function fetchCommand(repo: Repository): string {
+  return isShallow(repo) ? `git fetch --unshallow ${ALL_BRANCHES}` : `git fetch ${ALL_BRANCHES}`;
 }
 
 /** The shortest unambiguous name of the first of these full ref names that exists, or of the ref that it points to. */

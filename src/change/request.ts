@@ -24,10 +24,10 @@ export async function locateRequest(
   repo: Repository,
   range: string | undefined,
   request: ChangeRequest,
-  { head, targetTip = null, knownBase, vouchedFor }: Bearings,
+  { head, targetTip, knownBase, vouchedFor }: Bearings,
 ): Promise<{ subject: Subject; isRequest: boolean }> {
   const target = await findTarget(repo, request, targetTip);
-  if (!target && range === undefined) throw await missingTarget(repo, request);
+  if (!target && range === undefined) throw missingTarget(repo, request);
   const found = await resolveSubject(repo, range ?? `${target}...${head}`);
   const [endsAtHead, startsAtBase] = await Promise.all([
     found.head_commit === vouchedFor ||
@@ -47,7 +47,7 @@ async function startsOutside(
   request: ChangeRequest,
   knownBase: string | undefined,
 ): Promise<boolean> {
-  if (knownBase === undefined) return true;
+  if (knownBase === undefined) return false;
   for (const ref of head_commit === request.head_commit ? [knownBase] : [knownBase, `${head_commit}^`]) {
     const base = await findObject(repo, ref, "commit");
     if (base && (await isAncestor(repo, merge_base, base))) return true;
@@ -59,16 +59,16 @@ async function startsOutside(
 export async function findTarget(
   repo: Repository,
   { base_branch, base_commit }: Target,
-  tip: string | null,
+  tip?: string | null,
 ): Promise<string | null> {
   if (base_commit) return findObject(repo, base_commit, "commit");
   const branch = await firstExistingRef(repo, [`refs/remotes/origin/${base_branch}`]);
-  return branch ?? (tip && findObject(repo, tip, "commit"));
+  return branch ?? (tip ? findObject(repo, tip, "commit") : null);
 }
 
-export async function missingTarget(repo: Repository, { base_branch, base_commit }: Target): Promise<ReviewError> {
+export function missingTarget(repo: Repository, { base_branch, base_commit }: Target): ReviewError {
   const lacks = `This clone lacks ${base_commit ?? `origin/${base_branch}`}, which the change is to be merged into`;
-  const cure = `Check out the whole history, or fetch it: ${await fetchCommand(repo)}`;
+  const cure = `Check out the whole history, or fetch it: ${fetchCommand(repo)}`;
   return new ReviewError("blocked", `${lacks}. ${cure}`);
 }
 

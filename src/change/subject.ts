@@ -31,12 +31,12 @@ export async function resolveSubject(
     range === undefined
       ? { base: implied.base ?? (await requireDefaultBranch(repo)), head: "HEAD" }
       : parseRange(range);
-  const [baseCommit, headCommit, shallow] = await Promise.all([
+  const [baseCommit, headCommit] = await Promise.all([
     findObject(repo, base, "commit"),
     requireObject(repo, head, "commit"),
-    isShallow(repo),
   ]);
-  if (!baseCommit) throw await unknownRef(repo, base);
+  if (!baseCommit) throw unknownRef(repo, base);
+  const shallow = isShallow(repo);
   const uncommitted = range === undefined && !inCi(repo.env);
   const [mergeBase, cutOff, tree, branch] = await Promise.all([
     askGit(repo, ["merge-base", baseCommit, headCommit]),
@@ -47,7 +47,7 @@ export async function resolveSubject(
   ]);
   if (!mergeBase || cutOff) {
     const message = shallow
-      ? `This clone is too shallow to show where ${head} left ${base}. Fetch the history: ${await fetchCommand(repo)}`
+      ? `This clone is too shallow to show where ${head} left ${base}. Fetch the history: ${fetchCommand(repo)}`
       : `${base} and ${head} have no commit in common. Name the base that the change started from.`;
     throw new ReviewError("blocked", message);
   }
@@ -105,7 +105,7 @@ async function requireDefaultBranch(repo: Repository): Promise<string> {
   const base = await defaultBranch(repo);
   if (base) return base;
   await requireObject(repo, "HEAD", "commit");
-  const cure = `Name the base, as in BASE...HEAD, or fetch it: ${await fetchCommand(repo)}`;
+  const cure = `Name the base, as in BASE...HEAD, or fetch it: ${fetchCommand(repo)}`;
   throw new ReviewError("usage", `This clone has no default branch (origin/HEAD, main or master). ${cure}`);
 }
 

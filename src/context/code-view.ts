@@ -1,4 +1,6 @@
+import type { Tree } from "../change/objects.js";
 import type { FileVersion } from "../domain/change.js";
+import { groupBy } from "../domain/groups.js";
 import { fileNameOf, globMatcher, isSecretFile } from "../domain/paths.js";
 import type { Policy } from "../domain/policy.js";
 import type { Cites } from "../domain/records/findings.js";
@@ -6,11 +8,8 @@ import { toLines } from "../domain/text.js";
 import type { Redact } from "../system/secrets/redact.js";
 import type { ChangedSource, Source } from "./sources.js";
 
-/** The subject's tree, read as git objects. */
-export interface TreeReader {
-  blobs(): Promise<ReadonlyMap<string, string>>;
-  read(paths: string[]): Promise<ReadonlyMap<string, FileVersion>>;
-}
+/** The part of a git tree that this folder reads. */
+export type TreeReader = Pick<Tree, "blobs" | "read">;
 
 const MAX_MENTIONS = 8;
 
@@ -47,10 +46,8 @@ export class CodeView {
   async mentionedIn(text: string): Promise<string[]> {
     const words = new Set(text.match(/[\p{L}\p{N}_@./-]+/gu)?.map((word) => word.replace(/^\.\/|\.+$/g, "")));
     const paths = [...(await this.tree.blobs()).keys()];
-    const byName = paths.filter((path) => words.has(fileNameOf(path)));
-    const unique = byName.filter((path) =>
-      byName.every((other) => other === path || fileNameOf(other) !== fileNameOf(path)),
-    );
+    const named = paths.filter((path) => words.has(fileNameOf(path)));
+    const unique = [...groupBy(named, fileNameOf).values()].filter(({ length }) => length === 1).flat();
     return [...new Set([...paths.filter((path) => words.has(path)), ...unique])].slice(0, MAX_MENTIONS);
   }
 

@@ -1,6 +1,7 @@
 // Tells comments from code, well enough to refuse a comment as evidence. In doubt it calls text a comment.
 
-const QUOTED = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+/** A `'` may open no string, as in Rust's `&'a`, and must not pair with the apostrophe of a comment after it. */
+const QUOTED = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|(?! (?://|/\*|#|--) )[^'\\\n])*'`;
 const BLOCK = String.raw`/\*[^]*?(?:\*/|$)`;
 const SLASHES = String.raw`//[^\n]*`;
 const HASH = String.raw`#[^\n]*`;

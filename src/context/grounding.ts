@@ -2,6 +2,7 @@
 import { Haystack, hasSubstance, quoteLines, type Span } from "../domain/quotes.js";
 import type { Anchor, Response } from "../domain/records/findings.js";
 import type { ReportedFinding } from "../domain/replies.js";
+import { clipped } from "../domain/text.js";
 import type { CodeView } from "./code-view.js";
 import { isProse, withoutComments } from "./comments.js";
 import { listExcerpt, type Side, touches } from "./listing.js";
@@ -13,6 +14,9 @@ const MAX_EXCERPT_WIDTH = 300;
 
 /** Of a quote that is not found whole, this many of the longest lines are looked for. */
 const MAX_PIECES = 5;
+
+/** Dots for left-out code, unlike those of `...rest`; or a line break that a model escaped twice. */
+const CUT = /(?:\.{3}|…)(?![\w$[({])|\\n/;
 
 interface Match {
   source: Source;
@@ -52,14 +56,7 @@ export async function groundFinding(
     },
   });
   if (!hasSubstance(quote)) return unanchored("unquoted");
-  // A quote with one miscopied line is not invented, so its lines are tried one by one before it is called that.
-  const pieces = [
-    quote,
-    ...quoteLines(quote)
-      .filter(hasSubstance)
-      .sort((a, b) => b.length - a.length)
-      .slice(0, MAX_PIECES),
-  ];
+  const pieces = piecesOf(quote);
   for (const sources of [named ? [named] : [], code.changed]) {
     for (const piece of pieces) {
       const match = bestMatch(sources, piece, line);
@@ -68,6 +65,20 @@ export async function groundFinding(
   }
   const material = new Haystack(quoteLines(sent));
   return unanchored(pieces.some((piece) => material.find(piece).length > 0) ? "elsewhere" : "nowhere");
+}
+
+/**
+ * A quote that is miscopied or shortened in one place is not invented. So the whole is tried first, then its lines,
+ * then the stretches between the cuts in those.
+ */
+function piecesOf(quote: string): string[] {
+  const longest = (texts: string[]): string[] =>
+    texts
+      .filter(hasSubstance)
+      .sort((a, b) => b.length - a.length)
+      .slice(0, MAX_PIECES);
+  const lines = quoteLines(quote);
+  return [...new Set([quote, ...longest(lines), ...longest(lines.flatMap((line) => line.split(CUT)))])];
 }
 
 /** Of equal text, the place meant is most likely one that the change touched, and near the line that was named. */
@@ -96,7 +107,7 @@ function excerpt({ source, side, span }: Match): string {
   const shortened = { first: span.first, last: Math.min(span.last, span.first + MAX_EXCERPT_LINES - 1) };
   return listExcerpt(source, side, shortened, EXCERPT_MARGIN)
     .split("\n")
-    .map((text) => (text.length > MAX_EXCERPT_WIDTH ? `${text.slice(0, MAX_EXCERPT_WIDTH)}…` : text))
+    .map((text) => clipped(text, MAX_EXCERPT_WIDTH))
     .join("\n");
 }
 

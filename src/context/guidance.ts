@@ -1,5 +1,5 @@
 import { byBytes } from "../domain/basics.js";
-import { folderOf, globMatcher, isSecretFile } from "../domain/paths.js";
+import { folderOf, foldersAbove, globMatcher, isSecretFile } from "../domain/paths.js";
 import type { Policy } from "../domain/policy.js";
 import { named, oneLine, toLines } from "../domain/text.js";
 import type { Redact } from "../system/secrets/redact.js";
@@ -31,8 +31,8 @@ export async function collectGuidance(
   const isExcluded = globMatcher(policy.exclude ?? []);
   const base = { tree, redact, isWithheld: (path: string) => isExcluded(path) || isSecretFile(path) };
   const instructions = (policy.instructions ?? [])
-    .filter(({ paths }) => !paths || changedPaths.some(globMatcher(paths)))
-    .map(({ paths, text }) => (paths ? `For ${paths.join(", ")}: ${text}` : text));
+    .filter(({ paths = [] }) => paths.length === 0 || changedPaths.some(globMatcher(paths)))
+    .map(({ paths, text }) => (paths?.length ? `For ${paths.join(", ")}: ${text}` : text));
   const documents = await listDocuments(await findDocuments(changedPaths, base), base);
   const text = [...instructions, ...documents].filter((part) => part !== "").join("\n\n");
   return text && redact(text);
@@ -40,9 +40,8 @@ export async function collectGuidance(
 
 /** From the root down. */
 async function findDocuments(changedPaths: readonly string[], { tree, isWithheld }: GuidanceSource): Promise<string[]> {
-  const folders = new Set([""]);
-  for (const path of changedPaths.filter((one) => !isWithheld(one)))
-    for (const { index } of path.matchAll(/\//g)) folders.add(path.slice(0, index + 1));
+  const above = changedPaths.filter((path) => !isWithheld(path)).flatMap(foldersAbove);
+  const folders = new Set(["", ...above.map((folder) => `${folder}/`)]);
   const blobs = await tree.blobs();
   const depth = (folder: string): number => folder.split("/").length;
   return [...folders]

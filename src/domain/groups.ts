@@ -14,3 +14,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 export function distinct<T>(items: readonly T[], keyOf: (item: T) => string = (item) => JSON.stringify(item)): T[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
+
+/** The first of each list, then the second of each, and so on. */
+export function byTurn<T>(lists: readonly T[][]): T[] {
+  return lists
+    .flatMap((list) => list.map((item, turn) => ({ item, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
+}

@@ -2,8 +2,20 @@ import picomatch from "picomatch";
 
 /** Matches repository paths. `**` also crosses dot-folders and names that hold a newline. */
 export function globMatcher(globs: readonly string[]): (path: string) => boolean {
-  const matches = picomatch([...globs], { dot: true, flags: "s", nonegate: true });
+  const patterns = globs.flatMap((glob) => [escapedInNames(glob, /[()]/g), escapedInNames(glob, /[()[\]]/g)]);
+  const matches = picomatch([...new Set(patterns)], { dot: true, flags: "s", nonegate: true });
   return (path) => matches(path);
+}
+
+/** Web frameworks name folders `(admin)` and `[user-id]`. Read as patterns, these would not match themselves. */
+function escapedInNames(glob: string, signs: RegExp): string {
+  const isPattern = (step: string): boolean => /[*?|\\]|[+@!]\(/.test(step);
+  return glob.replace(/[^/]+/g, (step) => (isPattern(step) ? step : step.replace(signs, "\\$&")));
+}
+
+/** Outermost first, each without its last slash. The top of the repository is not among them. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 export function fileNameOf(path: string): string {

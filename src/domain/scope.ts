@@ -4,6 +4,7 @@ import { type Change, type ChangedFile, EXECUTABLE_MODE } from "./change.js";
 import { globMatcher, isSecretFile } from "./paths.js";
 import type { Policy } from "./policy.js";
 import type { ChangeRecord, FileRecord } from "./records/run.js";
+import { TIERS, type Tier } from "./tiers.js";
 
 /** The named rules by which a file's contents may go unread. */
 export type OmissionRule = "policy" | "secret_file" | "binary" | "submodule";
@@ -80,6 +81,13 @@ export function diffIdentity(file: FileRecord): string {
 
 export function changedPaths(change: Change | undefined): string[] {
   return change?.files.flatMap(({ path, before }) => [path, before?.path ?? path]) ?? [];
+}
+
+/** The highest tier whose `risk_paths` hold one of these paths. */
+export function tierOfPaths({ risk_paths = {} }: Policy, paths: readonly string[]): Tier | undefined {
+  // `src/auth` is meant as the folder; read strictly, it would guard nothing.
+  const withContents = (glob: string): string[] => (glob.endsWith("*") ? [glob] : [glob, `${glob}/**`]);
+  return TIERS.findLast((tier) => paths.some(globMatcher((risk_paths[tier] ?? []).flatMap(withContents))));
 }
 
 export function toChangeRecord({ subject, commits, files, request }: Change): ChangeRecord {

@@ -2,6 +2,7 @@
 import { getNodeValue, type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { isScalar, parseDocument, visit } from "yaml";
 import { messageOf, ReviewError } from "../domain/errors.js";
+import { withoutBom } from "../domain/text.js";
 
 const MAX_KIB = 256;
 // Text copied from a web page has no-break spaces here. Inside a value they may be meant.
@@ -20,8 +21,7 @@ export function readDocument(text: string, file: string): unknown {
     throw fileError(file, `the file is over the limit of ${MAX_KIB} KiB. Shorten it.`);
   }
   if (text.includes("\0")) throw fileError(file, "the file is not UTF-8 text. Save it as UTF-8.");
-  const source = text
-    .replace(/^\uFEFF/, "")
+  const source = withoutBom(text)
     .replace(/\r\n?/g, "\n")
     .replace(SPACES_OF_SYNTAX, (spaces) => " ".repeat(spaces.length));
   const refuse: Refuse = (offset, fault) => {

@@ -14,20 +14,36 @@ function variableName(text: string, refuse: Refuse): string {
   return /^[^\s=$]+$/.test(text) ? text : refuse('must be the bare name of a variable, with no "$" and no value.');
 }
 
+const BRACES = /\{[^{}]*\}/g;
+const withoutBraces = (text: string): string => text.replace(BRACES, "x");
+
+const SEVERAL_GLOBS = 'may be one glob or several. Write a list: ["a/**", "b/**"].';
+
 /** Read as one glob, `a/**, b/**` would match nothing and nobody would notice. */
 function loneGlob(text: string, refuse: Refuse): string {
-  const several = /[,\n]|\*\s/.test(text.replace(/\{[^{}]*\}/g, ""));
-  return several ? refuse('may be one glob or several. Write a list: ["a/**", "b/**"].') : text;
+  return /[,\n]|\*\s/.test(withoutBraces(text)) ? refuse(SEVERAL_GLOBS) : text;
 }
 
+/** Forms that mean something to other tools, and here would match less than their writer thinks. */
+const MISLEADING_GLOBS: [form: RegExp, fault: string][] = [
+  [/\*(?:;|,\s)|\n/, SEVERAL_GLOBS],
+  [/^!(?!\()/, 'starts with "!", which makes no exception here. Name only the paths that are meant.'],
+  [/\\(?:[\p{L}\p{N}_*]|$)/u, 'has a backslash between folders. Write "/".'],
+  [/\/\*\*[^/]/, 'has "**" joined to a name. Write "**/*.sql" for any depth, or "*.sql" for one folder.'],
+];
+
 /** Paths have no leading or trailing slash, so `/db/` would match none of them. */
-function glob(text: string): string {
-  return text.replace(/\/$/, "/**").replace(/^\.?\//, "");
+function glob(text: string, refuse: Refuse): string {
+  for (const [form, fault] of MISLEADING_GLOBS) if (form.test(withoutBraces(text))) refuse(fault);
+  return text
+    .replace(BRACES, (choices) => choices.replace(/(?<=[{,]) +|(?<! ) +(?=[,}])/g, ""))
+    .replace(/\/$/, "/**")
+    .replace(/^\.?\//, "");
 }
 
 function publicKey(text: string, refuse: Refuse): string {
   if (text.includes("PRIVATE KEY")) refuse("is a private key. Remove it, and treat it as leaked if it was committed.");
-  const body = text.replace(/^-----BEGIN PUBLIC KEY-----|-----END PUBLIC KEY-----$|\s/g, "");
+  const body = text.replace(/\\[rn]|\s/g, "").replace(/^-----BEGINPUBLICKEY-----|-----ENDPUBLICKEY-----$/g, "");
   try {
     const key = createPublicKey({ key: Buffer.from(body, "base64"), format: "der", type: "spki" });
     // The decoder stops after one key, so a second one would be lost.
@@ -62,7 +78,7 @@ function pathWith(placeholders: string[]): Rule["text"] {
     if (/^(?:[/~]|\w:)|(?:^|\/)\.\.(?:\/|$)/.test(path)) refuse("must be a path inside the repository, from its top.");
     if (/[*$]/.test(path))
       refuse(`must name one file, with no "*" or variable. It may hold ${placeholders.join(", ")}.`);
-    return path.replace(/\{[^{}]*\}/g, (written) => {
+    return path.replace(BRACES, (written) => {
       const known = findWord(written, placeholders);
       return known ?? refuse(`has ${written}, which stands for nothing. It may hold ${placeholders.join(", ")}.`);
     });
@@ -97,6 +113,10 @@ export const POLICY_RULES: Rules = Object.assign(
     "trajectory.rules.*.title": { text: ruleTitle },
     "trajectory.allow.*.id": lowerCase,
     "evidence.journeys_sha256": lowerCase,
+    // Their items are left as written: a log's paths may be absolute, and Stryker has globs of its own.
+    "trajectory.protected_paths": { text: loneGlob },
+    "trajectory.hidden_paths": { text: loneGlob },
+    "mutation.exclude_tests": { text: loneGlob },
     "trusted_keys.*": { text: publicKey },
   } satisfies Rules,
   ...["dev_providers", "allow_families", "families.*", "agents.*"].map((place) => namesAt(place)),
@@ -109,6 +129,7 @@ export const POLICY_RULES: Rules = Object.assign(
     "exclude",
     "change_indicators.report_only_paths",
     "instructions.*.paths",
+    "mutation.exclude_files",
     "proofs.paths",
     ...TIERS.map((tier) => `risk_paths.${tier}`),
   ].map(globsAt),

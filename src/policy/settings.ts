@@ -1,7 +1,7 @@
 import { type Environment, sortedSet } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
-import { globMatcher } from "../domain/paths.js";
 import type { Policy, Settings, Source } from "../domain/policy.js";
+import { tierOfPaths } from "../domain/scope.js";
 import { isBelow, PRIVACY_MODES, REBUTTAL_POLICIES, TIER_RULES, TIERS } from "../domain/tiers.js";
 import { authorFamilies } from "./authors.js";
 import { splitNames } from "./spelling.js";
@@ -103,15 +103,8 @@ function byDefault<T>(value: T): Sourced<T> {
 }
 
 function raiseRisk(risk: Settings["risk"], policy: Policy, changedPaths: string[]): Settings["risk"] {
-  const raised = TIERS.findLast((tier) => {
-    if (!isBelow(TIERS, risk.value, tier)) return false;
-    // `src/auth` is meant as the folder; read strictly, it would guard nothing.
-    const globs = (policy.risk_paths?.[tier] ?? []).flatMap((glob) =>
-      glob.endsWith("*") ? glob : [glob, `${glob}/**`],
-    );
-    return changedPaths.some(globMatcher(globs));
-  });
-  return raised ? { value: raised, source: "risk_paths" } : risk;
+  const tier = tierOfPaths(policy, changedPaths);
+  return tier && isBelow(TIERS, risk.value, tier) ? { value: tier, source: "risk_paths" } : risk;
 }
 
 /** A union: naming one author must not clear another to review. */

@@ -20,6 +20,7 @@ const HUNKS = [
 const UNCHANGED = {
   "lib/limits.py": '"""Callers check_amount first."""\nassert amount > 0  # holds always\n',
   "NOTES.md": "Payments are idempotent.\n",
+  "lib/pay.rs": "fn pay(to: &'a str) { // it's vetted by then\n",
   "dist/out.js": "generated();\n",
   ".env": "MODE=strict\n",
 };
@@ -44,6 +45,9 @@ describe("a finding's place", () => {
     ["line numbers of its own", { quote: "5: audit(sum); */" }, 5, "changed"],
     ["a fence and dots", { quote: "```js\nsend(sum, ...\n```" }, 3, "changed"],
     ["one miscopied line", { quote: "transmit(everything, twice);\naudit(sum);" }, 5, "changed"],
+    ["dots in the middle of a line", { quote: "send(sum, ...); // never retried" }, 3, "changed"],
+    ["a line break that is escaped twice", { quote: "audit(sum); */\\n  log(sum);" }, 5, "changed"],
+    ["invented code that spreads a real name", { quote: "send(...sum)" }, 99, "nowhere"],
     ["a last line with no newline", { quote: "log(sum); }" }, 7, "changed"],
     ["text that stands twice, once in the edit", { quote: "log(sum);", line: 6 }, 7, "changed"],
     ["a file named as in a patch", { quote: "send(sum", file: "b/src/pay.js:9" }, 3, "changed"],
@@ -90,6 +94,7 @@ describe("a rebuttal's quote", () => {
     ["the comment after some code", "never retried"],
     ["code that is commented out", "audit(sum);"],
     ["a docstring", "Callers check_amount first."],
+    ["a comment with an apostrophe, after a lone quote", "vetted by then"],
     ["a comment in another language", "holds always"],
     ["removed code", "checkLimit(sum);"],
     ["a document", "Payments are idempotent."],
@@ -97,7 +102,7 @@ describe("a rebuttal's quote", () => {
     ["in a withheld file", "MODE=strict"],
     ["trivial", "}"],
   ])("does not count when it is %s", async (_, quote) => {
-    expect(await cite(quote, "See limits.py, NOTES.md and .env")).toBeNull();
+    expect(await cite(quote, "See limits.py, pay.rs, NOTES.md and .env")).toBeNull();
   });
 
   test("a document counts when the finding is about it", async () => {

@@ -54,3 +54,12 @@ test("long guidance is redacted, then cut, and says what is missing", async () =
   expect(text).toContain("[No room for api/AGENTS.md.]");
   expect(text.length).toBeLessThan(24_200);
 });
+
+test("an instruction is given where its paths match, or if it names none", async () => {
+  const instructions = [
+    { text: "Everywhere.", paths: [] },
+    { text: "Add a rollback.", paths: ["db/**"] },
+    { text: "Escape it.", paths: ["web/**"] },
+  ];
+  expect(await guidance({}, ["db/1.sql"], { instructions })).toBe("Everywhere.\n\nFor db/**: Add a rollback.");
+});

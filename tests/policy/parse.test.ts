@@ -33,6 +33,9 @@ describe("a sound policy", () => {
     ["exclude: '*.{png,svg}'", { exclude: ["*.{png,svg}"] }],
     ["exclude: [/dist/, ./out/**, 'a,b.txt']", { exclude: ["dist/**", "out/**", "a,b.txt"] }],
     ["exclude:\ngates:", { exclude: [], gates: {} }],
+    ["exclude: '*.{ png, svg }'", { exclude: ["*.{png,svg}"] }],
+    ["exclude: ['!(a).js', 'a/\\(b\\)', '**.md']", { exclude: ["!(a).js", "a/\\(b\\)", "**.md"] }],
+    ["mutation: { exclude_files: /gen/ }", { mutation: { exclude_files: ["gen/**"] } }],
     ["instructions: First this, then that.", { instructions: [{ text: "First this, then that." }] }],
     ["dev_providers: 'openai, Claude'", { dev_providers: ["anthropic", "openai"] }],
     ["dev_providers: None", { dev_providers: ["none"] }],
@@ -103,6 +106,11 @@ describe("a faulty policy is refused, naming the file and the fault", () => {
     ["gates:\n  unit:", /"gates.unit.run" is blank/],
     ["gates: { a: { run: x, env: [CI=1] } }", /"gates.a.env.0" must be the bare name/],
     ["risk_paths:\n  CRITICAL: a/**, b/**", /"risk_paths.CRITICAL" may be one glob or several/],
+    ["risk_paths: { CRITICAL: ['a/**, b/**'] }", /"risk_paths.CRITICAL.0" may be one glob or several/],
+    ["trajectory: { hidden_paths: 'a, b' }", /"trajectory.hidden_paths" may be one glob or several/],
+    ["exclude: [dist/**, '!dist/own.js']", /"exclude.1" starts with "!"/],
+    ["risk_paths:\n  CRITICAL: src\\auth", /"risk_paths.CRITICAL.0" has a backslash/],
+    ["risk_paths: { CRITICAL: db/**.sql }", /"risk_paths.CRITICAL.0" has "\*\*" joined to a name/],
     ["gates: { sast: x }\nnot_applicable: { SAST: { by: D, reason: r } }", /"sast" is in both/],
     ["gates: { a: { run: x, needs: b }, b: { run: x, needs: c }, c: { run: x, needs: B } }", /: b needs c needs b\./],
   ])("%j", (text, message) => {
@@ -130,7 +138,8 @@ describe("trusted keys", () => {
   const trusting = (keys) => json(JSON.stringify({ trusted_keys: keys }));
 
   it("are stored as PEM, however they were pasted", () => {
-    expect(trusting([pem, body, pem.replaceAll("\n", " ")]).trusted_keys).toEqual([pem, pem, pem]);
+    const pasted = [pem, body, pem.replaceAll("\n", " "), pem.replaceAll("\n", "\\n")];
+    expect(trusting(pasted).trusted_keys).toEqual([pem, pem, pem, pem]);
   });
 
   it("must be one public key each", () => {

@@ -1,6 +1,7 @@
 // A lockfile's change as a list of packages. Every value that changed is in the list, or is counted in its last line.
 import { groupBy } from "../../domain/groups.js";
 import type { LockfileName } from "../../domain/scope.js";
+import { withoutBom } from "../../domain/text.js";
 import { compare, type Pair } from "./compare.js";
 import { byPosition, describe, factsOf, missingFrom, show } from "./facts.js";
 import { type Format, type Lock, type Package, unlessEmpty } from "./format.js";
@@ -30,7 +31,7 @@ export function listPackages(name: LockfileName, before: string | undefined, aft
 function read(format: Format, saved: string | undefined): Lock {
   if (saved === undefined) return { packages: [], rest: {}, comments: [] };
   if (saved.length > MAX_LENGTH) throw new RangeError("too long");
-  const text = saved.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const text = withoutBom(saved).replaceAll("\r\n", "\n");
   if (ODD_CHARACTER.test(text)) refuse("a control character");
   return format.read(text);
 }

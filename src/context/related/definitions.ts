@@ -4,7 +4,7 @@ import type { Span } from "../../domain/quotes.js";
 import type { Side } from "../listing.js";
 import type { Source } from "../sources.js";
 import { blocksOf } from "./blocks.js";
-import { isConstructor, isContainer, nameIn } from "./names.js";
+import { isConstructor, isContainer, MAX_HEADER, nameIn } from "./names.js";
 
 /** A function, class or the like that holds changed lines. */
 export interface Definition {
@@ -24,7 +24,6 @@ export interface Definition {
 
 const MAX_LINES_PER_SIDE = 400;
 const MAX_DEPTH = 12;
-const MAX_HEADER = 240;
 
 interface Header extends CodeLine {
   span: Span;

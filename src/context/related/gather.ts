@@ -1,5 +1,5 @@
 import type { Repository } from "../../change/repository.js";
-import { groupBy } from "../../domain/groups.js";
+import { byTurn, groupBy } from "../../domain/groups.js";
 import type { CodeView } from "../code-view.js";
 import type { ChangedSource, Source } from "../sources.js";
 import { withinBudget } from "./budget.js";
@@ -81,12 +81,4 @@ function shortlists(uses: readonly Use[], pages: ReadonlyMap<string, Page>): Use
     spread.filter(({ path }) => !isTest(path)).slice(0, CALLERS_PER_NAME),
     spread.filter(({ path }) => isTest(path)).slice(0, TESTS_PER_NAME),
   ];
-}
-
-/** The first of each list, then the second of each, and so on. */
-function byTurn<T>(lists: readonly T[][]): T[] {
-  return lists
-    .flatMap((list) => list.map((item, turn) => ({ item, turn })))
-    .sort((a, b) => a.turn - b.turn)
-    .map(({ item }) => item);
 }

@@ -17,7 +17,8 @@ const STRING_OR_COMMENT = /(\bf)?(?:"[^"]*"|'[^']*')|\s(?:\/\/|#) .*/g;
 const LOCAL_VARIABLE = /^\s+(?:const|let|var) /;
 const GLOBAL_VARIABLE = /^(\w+)(?:: [^=]+)? = /;
 const CREATE_TABLE = /\bcreate table (?:if not exists )?(?:["`]?\w+["`]?\.)?["`]?(\w+)/i;
-const MAX_HEADER = 240;
+/** How much of a line the patterns are tried on. */
+export const MAX_HEADER = 240;
 
 /** Methods of the languages' own lists, maps and strings. */
 const BUILT_IN = new Set(

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { type Language, languageOf } from "../../change/functions.js";
 import type { Repository } from "../../change/repository.js";
 import type { SearchMatch } from "../../change/search.js";
-import { groupBy } from "../../domain/groups.js";
+import { byTurn, groupBy } from "../../domain/groups.js";
 import type { CodeView } from "../code-view.js";
 import type { Source } from "../sources.js";
 import { Modules } from "./imports.js";
@@ -44,10 +44,8 @@ export async function findProviders(
   users: readonly Source[],
 ): Promise<Provider[][]> {
   const wants = users.map((user) => ({ user, needs: needsOf(user).slice(0, MAX_NEEDS_PER_FILE) }));
-  const searched = wants
-    .flatMap(({ user, needs }) => (isTest(user.path) ? [] : needs.map((need, turn) => ({ user, need, turn }))))
-    .sort((a, b) => a.turn - b.turn)
-    .slice(0, MAX_NEEDS_SEARCHED);
+  const queues = wants.map(({ user, needs }) => (isTest(user.path) ? [] : needs.map((need) => ({ user, need }))));
+  const searched = byTurn(queues).slice(0, MAX_NEEDS_SEARCHED);
   const phrases = searched.flatMap(({ user, need }) => phrasesFor(need, user));
   const hasTables = searched.some(({ need }) => need.kind === "table");
   const matches = await findPhrases(code, repo, tree, { phrases, near: searched.map(({ user }) => user), hasTables });

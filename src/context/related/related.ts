@@ -7,7 +7,7 @@ export interface Related {
   serves: { path: string; lines: Span };
   /** The file that it comes from. */
   path: string;
-  /** What it is to the change, on one line: `uses parsePolicy`. */
+  /** What it is to the change, on one line: `uses the name parsePolicy`. */
   title: string;
   /** Redacted lines, numbered as in a listing. */
   text: string;

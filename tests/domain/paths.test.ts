@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { globMatcher } from "../../src/domain/paths.js";
+
+test.each([
+  ["app/(admin)/**", "app/(admin)/page.tsx", true],
+  ["app/(admin)/**", "app/admin/page.tsx", false],
+  ["app/[user-id]/*.[jt]s", "app/[user-id]/route.ts", true],
+  ["app/[[...slug]]/**", "app/[[...slug]]/page.tsx", true],
+  ["pages/[...path].ts", "pages/[...path].ts", true],
+  ["app/{(a),(b)}/**", "app/(b)/page.tsx", true],
+  ["app/\\(admin\\)/**", "app/(admin)/page.tsx", true],
+  ["v[12]/**", "v2/a.js", true],
+  ["src/(a|b)/**", "src/b/a.js", true],
+  ["src/!(gen)/**", "src/gen/a.js", false],
+  ["src/!(gen)/**", "src/own/a.js", true],
+])("the glob %s, on %s, gives %s", (glob, path, matches) => {
+  expect(globMatcher([glob])(path)).toBe(matches);
+});
