@@ -68,7 +68,10 @@ export const TUNERS: readonly string[] = [
 
 /** Tunes and distils whose names do not spell out a base. */
 export const HIDDEN_BASES: readonly (readonly [name: RegExp, bases: readonly string[]])[] = [
-  [/^hermes-?[34](?:[-:](?:70|405)b|:|$)|^l[23]\b|-l2-|^anubis|^goliath|^llemma|^nemotron[-:]70b/, ["meta"]],
+  [
+    /^hermes-?[34](?:[-:](?:70|405)b|:|$)|^l[23]\b|-l2-|^anubis|^goliath|^llemma|^nemotron(?:[-:]70b|:latest)/,
+    ["meta"],
+  ],
   [/^wizardlm-?2|^cydonia|^skyfall|^unslopnemo|^sorcererlm/, ["mistral"]],
   [/^mai-ds|^sonar-reasoning|\br1t\d?-chimera|^cogito.*671b|^aion-(?:[12]\.|3\.0-mini)/, ["deepseek"]],
   [/^nex-n\d|^kat-coder|^ui-tars|^kimi-dev|^internvl|^aion-1\.0-mini/, ["qwen"]],

@@ -1,4 +1,4 @@
-import { isTooDeep } from "../domain/json.js";
+import { isTooDeep, parseJson } from "../domain/json.js";
 
 /** What a server sent back, whatever its status. */
 export interface Answer {
@@ -9,15 +9,9 @@ export interface Answer {
 }
 
 export function parseBody(text: string): unknown {
-  try {
-    const body: unknown = JSON.parse(text);
-    return isTooDeep(body) ? text : body;
-  } catch {
-    return text;
-  }
+  const body = parseJson(text);
+  return body === undefined || isTooDeep(body) ? text : body;
 }
-
-// A body may have any shape, so it is read through these three.
 
 export function textOf(value: unknown): string | null {
   return typeof value === "string" && value.trim() !== "" ? value : null;

@@ -7,7 +7,6 @@ import type { Reviewer } from "../domain/records/plan.js";
 import type { Role } from "../domain/tiers.js";
 import { openHttp } from "../system/http.js";
 import { retryDelayMs } from "./backoff.js";
-import { withCachedTokens } from "./cached-tokens.js";
 import { readCompletion } from "./completion.js";
 import { answerFault, CHECK_ADDRESS, type Fault, fault } from "./faults.js";
 import { METADATA_HEADER } from "./metadata.js";
@@ -75,7 +74,7 @@ export function createRouter({ baseUrl, key, timeoutMs, env }: RouterOptions): R
   async function tryChat(request: ChatRequest, signal: AbortSignal): Promise<ChatResult> {
     const call = { path: "/chat/completions", headers: CHAT_HEADERS, body: request, timeoutMs };
     const outcome = await send({ method: "post", ...call }, signal);
-    if ("answer" in outcome) return withCachedTokens(readCompletion(outcome.answer, key), outcome.answer.body);
+    if ("answer" in outcome) return readCompletion(outcome.answer, key);
     return { content: "", truncated: false, servedModel: null, provider: null, usage: null, fault: outcome.fault };
   }
 

@@ -1,19 +1,19 @@
 // Reads the answer to a chat request, keeping whatever text and bill came with a fault.
-
 import { randomUUID } from "node:crypto";
-import { fieldsOf } from "../domain/basics.js";
-import type { ChatResult, ToolCall, Usage } from "../domain/chat.js";
-import { type Answer, amountOf, textOf } from "./answer.js";
+import { fieldsOf, isBlank, textOf } from "../domain/basics.js";
+import type { ChatResult, ToolCall } from "../domain/chat.js";
+import type { Answer } from "./answer.js";
 import { answerFault, errorTypeOf, type Fault, fault, quote, reportedFault } from "./faults.js";
 import { alteration } from "./metadata.js";
+import { usageOf } from "./usage.js";
 
 export function readCompletion(answer: Answer, key: string | null): ChatResult {
-  const { choices, model, provider, usage, error } = fieldsOf(answer.body);
+  const { choices, model, provider, error } = fieldsOf(answer.body);
   const choice = fieldsOf(Array.isArray(choices) ? choices[0] : undefined);
   const message = fieldsOf(choice.message);
   const content = contentOf(message.content);
   const toolCalls = toolCallsOf(message.tool_calls);
-  const isEmpty = content.trim() === "" && toolCalls.length === 0;
+  const isEmpty = isBlank(content) && toolCalls.length === 0;
   const altered = alteration(answer.body);
   // OpenRouter can report the token limit as an error. The cure is still more room, not another model.
   const metLimit = errorTypeOf(error ?? choice.error) === "max_tokens_exceeded";
@@ -22,7 +22,7 @@ export function readCompletion(answer: Answer, key: string | null): ChatResult {
     truncated: metLimit || choice.finish_reason === "length",
     servedModel: textOf(model),
     provider: textOf(provider),
-    usage: usageOf(fieldsOf(usage), answer.headers),
+    usage: usageOf(answer),
     ...(toolCalls.length > 0 && { toolCalls, reasoning: reasoningOf(message) }),
     ...(altered && { altered }),
     fault: metLimit ? null : (answerFault(answer, key) ?? choiceFault(choice, isEmpty, answer, key)),
@@ -68,7 +68,10 @@ function choiceFault(
   switch (choice.finish_reason) {
     case "content_filter":
       return fault("unavailable", "The provider's content filter stopped the reply. Pin another model.");
+    // The last two are vLLM's.
     case "error":
+    case "abort":
+    case "repetition":
       return fault("transient", "The provider failed part of the way through the reply. Try again later.");
     case "length":
       // Reasoning can use up every token. That calls for more room, not for the same request again.
@@ -76,25 +79,4 @@ function choiceFault(
     default:
       return isEmpty ? fault("transient", "The router's answer holds no reply. Try again later.") : null;
   }
-}
-
-function usageOf(stated: Record<string, unknown>, headers: Headers): Usage | null {
-  const usage = {
-    prompt_tokens: tokensOf(stated.prompt_tokens),
-    completion_tokens: tokensOf(stated.completion_tokens),
-    cost: costOf(stated) ?? amountOf(headers.get("x-litellm-response-cost")),
-  };
-  return Object.values(usage).some((amount) => amount !== null) ? usage : null;
-}
-
-function tokensOf(value: unknown): number | null {
-  const amount = amountOf(value);
-  return Number.isSafeInteger(amount) ? amount : null;
-}
-
-/** With the user's own provider key, `cost` is only the router's fee; the provider bills the rest. */
-function costOf({ cost, is_byok, cost_details }: Record<string, unknown>): number | null {
-  if (is_byok !== true) return amountOf(cost);
-  const upstream = amountOf(fieldsOf(cost_details).upstream_inference_cost);
-  return upstream === null ? null : amountOf(upstream + (amountOf(cost) ?? 0));
 }

@@ -1,7 +1,8 @@
 // What kind of fault an answer shows, and how to tell a person.
-import { fieldsOf, isObject } from "../domain/basics.js";
+import { fieldsOf, isBlank, isObject, textOf } from "../domain/basics.js";
 import type { CallFault, ChatResult } from "../domain/chat.js";
-import { type Answer, amountOf, textOf } from "./answer.js";
+import { clipped } from "../domain/text.js";
+import { type Answer, amountOf } from "./answer.js";
 import { readRetryAfterMs } from "./backoff.js";
 
 export type Fault = NonNullable<ChatResult["fault"]>;
@@ -22,11 +23,16 @@ const TOO_LONG = [
   /(?:prompt|input)(?: \([\w ]{1,30}\))? (?:is )?too long/i,
 ];
 
+/** OpenAI's, LiteLLM's and OpenRouter's names for a spent allowance. They come under several statuses. */
+const SPENT = /insufficient_quota|budget_exceeded|token_limit_exceeded|openrouter_(?:key_limit|\w+_budget)/;
+/** OpenRouter holds credit for the calls in flight. Its 402 under this name passes once they end. */
+const CREDIT_HELD = "openrouter_in_flight_budget";
+
 const CURES: Record<CallFault, string> = {
   unauthorized: "Check the key in AR_API_KEY, OPENROUTER_API_KEY or AR_KEY_FILE.",
   unreachable: CHECK_ADDRESS,
   unavailable: "Pin another model, or correct this one's entry in the capabilities file.",
-  too_long: "Raise the server's context window, or pin a model with a larger one.",
+  too_long: "Raise the server's context window, lower AR_MAX_TOKENS, or pin a model with a larger window.",
   rate_limited: "Wait and try again, lower AR_CONCURRENCY, or raise the account's rate limit.",
   timeout: `${TRY_LATER} The limit that ran out is the router's own, so AR_TIMEOUT_S does not lift it.`,
   transient: TRY_LATER,
@@ -40,7 +46,7 @@ export function fault(kind: CallFault, message: string): Fault {
 export function quote(words: string, key: string | null): string {
   const safe = key !== null && key.length >= MIN_SECRET_KEY ? words.replaceAll(key, "[key]") : words;
   const line = safe.replace(/[\s\p{Cc}\p{Cf}]+/gu, " ").trim();
-  return `"${(line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line).toWellFormed()}"`;
+  return `"${clipped(line, MAX_QUOTED).toWellFormed()}"`;
 }
 
 /** The fault of an answer that has a bad status, is no JSON object, or holds an error. */
@@ -68,18 +74,18 @@ export function errorTypeOf(error: unknown): string | null {
 
 /** An error that the server describes itself. Inside a 200, the error's own code stands for the status. */
 export function reportedFault(error: unknown, answer: Answer, key: string | null, ifUnavailable?: string): Fault {
-  const { code, type, http_status, availability } = fieldsOf(error);
+  const { code, type, http_status, metadata, availability } = fieldsOf(error);
   const { retryable, retry_after } = fieldsOf(availability);
   const status = answer.status >= 400 ? answer.status : (amountOf(code) ?? amountOf(http_status) ?? 0);
   const words = wordsOf(error);
-  const labels = [code, type, errorTypeOf(error)].filter(textOf).join(" ");
+  const labels = [code, type, errorTypeOf(error), fieldsOf(metadata).limit_source].filter(textOf).join(" ");
 
-  const noCredit = status === 402 || labels.includes("insufficient_quota");
+  const noCredit = !labels.includes(CREDIT_HELD) && (status === 402 || SPENT.test(labels));
   const kind = noCredit ? "unauthorized" : kindOf(status, `${labels} ${words}`, retryable);
   let cure = noCredit ? "Add credit to the account, or raise the key's spending limit." : CURES[kind];
   if (kind === "unavailable") cure = ifUnavailable ?? (isWrongAddress(answer) ? CHECK_ADDRESS : cure);
 
-  const said = words.trim() === "" ? "" : `: ${quote(words, key)}`;
+  const said = isBlank(words) ? "" : `: ${quote(words, key)}`;
   const what = answer.status >= 400 ? `answered ${status}` : "reported an error";
   const seconds = amountOf(retry_after);
   return {
@@ -97,8 +103,8 @@ function isWrongAddress({ status, body }: Answer): boolean {
 function kindOf(status: number, description: string, retryable: unknown): CallFault {
   if (status === 401) return "unauthorized";
   if (status === 407) return "unreachable";
-  if (status === 429) return "rate_limited";
-  if (status === 408 || status === 504) return "timeout";
+  if (status === 429 || description.includes(CREDIT_HELD)) return "rate_limited";
+  if (status === 408 || status === 504 || status === 524) return "timeout";
   if (status === 413 || TOO_LONG.some((wording) => wording.test(description))) return "too_long";
   if (typeof retryable === "boolean") return retryable ? "transient" : "unavailable";
   return status >= 400 && status < 500 && status !== 409 ? "unavailable" : "transient";

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
 import type { Environment } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
+import { readText } from "../system/files.js";
 
 const FITS_A_HEADER = /^[\x21-\x7e]{1,8192}$/;
 
@@ -18,7 +18,7 @@ export function readRouterKey(env: Environment): string | null {
 
 function readKeyFile(path: string): string {
   try {
-    return readFileSync(path, "utf8").trim();
+    return readText(path).trim();
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new ReviewError(

@@ -1,7 +1,6 @@
 // What OpenRouter says that it did to a prompt on the way to the model.
-import { fieldsOf } from "../domain/basics.js";
+import { fieldsOf, textOf } from "../domain/basics.js";
 import type { ChatResult } from "../domain/chat.js";
-import { textOf } from "./answer.js";
 
 /** Asks for `openrouter_metadata`. Other servers ignore it, and a gateway in front of OpenRouter may pass it on. */
 export const METADATA_HEADER = { "X-OpenRouter-Metadata": "enabled" };

@@ -35,6 +35,7 @@ describe("familiesOf", () => {
     ["microsoft/wizardlm-2-8x22b", ["microsoft", "mistral"]],
     ["someone/oak-llama3-8b", ["meta"]],
     ["deepseek-r1:32b", ["deepseek", "qwen"]],
+    ["nemotron:latest", ["nvidia", "meta"]],
   ])("gives the publisher and then every base of %s", (id, families) => {
     expect(familiesOf(id)).toEqual(families);
   });

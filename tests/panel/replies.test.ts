@@ -18,6 +18,8 @@ describe("reading a reply", () => {
     ["braces, keys and severities inside strings", text(minor({ quote: `} {"findings": [], severity: 'high'` }))],
     ["a blocking finding that its prose repeats", `${serious}\nSeverity: critical`],
     ["a severity in capitals", text(finding({ severity: " High" }))],
+    ["a finding and no summary", JSON.stringify(scriptedReview({ summary: "", findings: [minor()] }))],
+    ["a terse summary in another script", JSON.stringify(scriptedReview({ summary: "問題なし" }))],
     ["no role, model or quote", text(finding({ quote: undefined })).replace('"role":"","model_id":"",', "")],
   ])("accepts one with %s", (_, reply) => {
     expect(readReply(reply, REVIEW_FORMAT).outcome).toBe("accepted");
@@ -26,6 +28,10 @@ describe("reading a reply", () => {
   test.each([
     ["no JSON", "Looks good to me.", "invalid"],
     ["an empty object", "{}", "invalid"],
+    ["no finding and no summary", JSON.stringify(scriptedReview({ summary: " " })), "invalid"],
+    ["dots for a summary", JSON.stringify(scriptedReview({ summary: "..." })), "invalid"],
+    ["the schema's word for a summary", JSON.stringify(scriptedReview({ summary: "string" })), "invalid"],
+    ["no area reviewed", JSON.stringify(scriptedReview({ areas_reviewed: ["None.", "N/A", ""] })), "invalid"],
     ["no end", clean.slice(0, -1), "invalid"],
     ["null for its findings", clean.replace('"findings":[]', '"findings":null'), "invalid"],
     ["an endless confidence", serious.replace("0.9", "1e999"), "invalid"],
@@ -81,6 +87,10 @@ describe("salvaging a reply", () => {
     ["endless nesting", `{"a":${"[".repeat(100_000)}{"severity":"high"}`],
   ])("finds what blocks in %s", (_, reply) => {
     expect(salvageReview(reply).findings).toHaveLength(1);
+  });
+
+  test("an object where a flag belongs raises nothing", () => {
+    expect(salvageReview(text(minor({ release_blocking: {} })))).toBeNull();
   });
 
   test("keeps an injection flag and a false statement", () => {

@@ -103,6 +103,7 @@ describe("a reply", () => {
 
 describe("a fault", () => {
   const error = (message, more) => ({ error: { message, ...more } });
+  const limitedBy = (source) => ({ metadata: { limit_source: `openrouter_${source}` } });
 
   it.each([
     [200, error("Overloaded"), "transient", /"Overloaded"/],
@@ -113,6 +114,8 @@ describe("a fault", () => {
     [200, { choices: [] }, "transient", /no reply/],
     [200, completion(null), "transient", /no reply/],
     [200, completion("so far", { finish_reason: "content_filter" }), "unavailable", /content filter/],
+    [200, completion("so far", { finish_reason: "abort" }), "transient", /part of the way/],
+    [200, completion("so so so", { finish_reason: "repetition" }), "transient", /part of the way/],
     [200, { choices: [{ message: { refusal: "I will not." } }] }, "unavailable", /I will not/],
     [200, "<html><h1>Sign in</h1></html>", "transient", /not JSON: "Sign in".*AR_BASE_URL/],
     [200, "  \n ", "transient", /empty/],
@@ -123,6 +126,10 @@ describe("a fault", () => {
     [400, { object: "error", message: "No such parameter" }, "unavailable", /No such parameter/],
     [401, error("No auth credentials found"), "unauthorized", /401.*AR_API_KEY/],
     [402, error("Insufficient credits"), "unauthorized", /Add credit/],
+    [402, error("In flight", limitedBy("in_flight_budget")), "rate_limited", /AR_CONCURRENCY/],
+    [403, error("Budget limit exceeded", limitedBy("workspace_budget")), "unauthorized", /Add credit/],
+    [400, error("Cap met", { metadata: { error_type: "token_limit_exceeded" } }), "unauthorized", /Add credit/],
+    [422, error("Budget has been exceeded", { type: "budget_exceeded" }), "unauthorized", /Add credit/],
     [403, error("Not in your region"), "unavailable", /region/],
     [404, error("No endpoints found matching your data policy"), "unavailable", /data policy.*another model/],
     [404, { detail: "Not Found" }, "unavailable", /AR_BASE_URL/],
@@ -131,6 +138,7 @@ describe("a fault", () => {
     [502, "<html><title>Bad Gateway</title></html>", "transient", /"Bad Gateway"/],
     [503, error("No provider", { availability: { retryable: false } }), "unavailable", /No provider/],
     [504, { error: "Upstream timed out" }, "timeout", /Upstream timed out/],
+    [524, error("Timed out at the edge"), "timeout", /edge/],
   ])("of status %i and body %j is %s", async (status, body, kind, message) => {
     const { fault } = await complete(body, { status });
     expect(fault).toMatchObject({ kind, message: expect.stringMatching(message) });

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { promptCut } from "../../src/panel/calls/prompt-cut.js";
-import { withCachedTokens } from "../../src/router/cached-tokens.js";
+import { readCompletion } from "../../src/router/completion.js";
 import { answerFault } from "../../src/router/faults.js";
 import { alteration } from "../../src/router/metadata.js";
 import { completion, never, REQUEST, routerFor } from "./loopback.js";
@@ -24,7 +24,7 @@ it.each([
   ["a cache read apart", { prompt_tokens: 4500, cache_read_input_tokens: 4000 }, false],
   ["a cache write apart", { prompt_tokens: 3, cache_creation_input_tokens: 8497 }, false],
 ])("a server that counts %s, whatever its stated window: %j is a cut: %s", (_, usage, isCut) => {
-  const result = withCachedTokens({ usage: { prompt_tokens: usage.prompt_tokens } }, { usage });
+  const result = readCompletion({ status: 200, headers: new Headers(), body: { usage } }, null);
   expect(promptCut(promptOf(CODE), result) !== null).toBe(isCut);
 });
 

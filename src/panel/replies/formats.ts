@@ -29,12 +29,21 @@ export interface ReplyFormat<T> {
   contradicts?(answer: T, around: string): boolean;
 }
 
+/** What a model writes where a schema demands text and it has none. */
+const FILLERS = ["", "none", "nothing", "na", "null", "string", "todo"];
+
+function saysNothing(text: string): boolean {
+  return FILLERS.includes(text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ""));
+}
+
 export const REVIEW_FORMAT: ReplyFormat<Review> = {
   name: "review",
   schema: reviewSchema,
   answerKey: "findings",
-  faults: ({ areas_reviewed }) =>
-    areas_reviewed.every(isBlank) ? ['"areas_reviewed" says that nothing was reviewed.'] : [],
+  faults: ({ areas_reviewed, summary, findings }) => [
+    ...(areas_reviewed.every(saysNothing) ? ['"areas_reviewed" says that nothing was reviewed.'] : []),
+    ...(findings.length === 0 && saysNothing(summary) ? ['"summary" is empty.'] : []),
+  ],
   contradicts: ({ findings }, around) => !findings.some(blocks) && salvageReview(around) !== null,
 };
 

@@ -77,7 +77,7 @@ function toFinding(fields: Fields): ReportedFinding {
     reproduction: [],
     fix: text(fields.fix),
     regression_test: text(fields.regression_test),
-    release_blocking: String(fields.release_blocking) === "true",
+    release_blocking: fields.release_blocking === true || fields.release_blocking === "true",
   };
 }
 

@@ -4,7 +4,7 @@ import { declaredFamilies, type FamilyAliases, familiesOf, hasOutsidePublisher }
 import type { Capability, CapabilityOverrides } from "../../domain/policy.js";
 import type { Reviewer } from "../../domain/records/plan.js";
 import { type Exclusion, exclusionByKind } from "./exclusions.js";
-import { countOf, keywordsOf, numberOf, type Row, textOf } from "./fields.js";
+import { countOf, keywordsOf, numberOf, type Row, trimmedOf } from "./fields.js";
 import { priceOf } from "./price.js";
 
 export interface CatalogModel {
@@ -33,7 +33,7 @@ export function parseCatalog(document: unknown, options: CatalogOptions): Catalo
     throw new ReviewError("blocked", `The model catalog is neither {"data": [...]} nor a list of models. ${CURE}`);
   }
   const models = (rows ?? []).map(fieldsOf).flatMap((row) => {
-    const id = textOf(row.id);
+    const id = trimmedOf(row.id);
     return id === null || /\p{Cc}/u.test(id) ? [] : [readModel(id, row, options)];
   });
   if (models.length === 0) {
@@ -55,10 +55,6 @@ function byIdThenCaution(a: CatalogModel, b: CatalogModel): number {
 }
 
 function readModel(id: string, row: Row, { aliases, overrides }: CatalogOptions): CatalogModel {
-  const provider = fieldsOf(row.top_provider);
-  // The last two are vLLM's and llama.cpp's.
-  const stated = [row.context_length, provider.context_length, row.max_model_len, fieldsOf(row.meta).n_ctx];
-  const windows = stated.flatMap((n) => countOf(n) ?? []);
   const parameters = keywordsOf(row.supported_parameters);
   const override = Object.entries(overrides).find(([key]) => key.trim().toLowerCase() === id.toLowerCase())?.[1];
   const capability = { ...listedCapability(row, parameters ?? []), ...override };
@@ -67,12 +63,12 @@ function readModel(id: string, row: Row, { aliases, overrides }: CatalogOptions)
   return {
     reviewer: {
       model: id,
-      canonical_slug: textOf(fieldsOf(row.alias_target).slug) ?? textOf(row.canonical_slug),
+      canonical_slug: trimmedOf(fieldsOf(row.alias_target).slug) ?? trimmedOf(row.canonical_slug),
       family: families[0] ?? "unknown",
       families,
       score: numberOf(fieldsOf(fieldsOf(row.benchmarks).artificial_analysis).coding_index),
-      context_tokens: windows.length > 0 ? Math.min(...windows) : null,
-      max_output_tokens: countOf(provider.max_completion_tokens),
+      context_tokens: windowOf(row),
+      max_output_tokens: countOf(fieldsOf(row.top_provider).max_completion_tokens ?? row.max_output_tokens),
       price: priceOf(fieldsOf(row.pricing)),
       parameters,
       structured_outputs: capability.structured_outputs,
@@ -81,8 +77,21 @@ function readModel(id: string, row: Row, { aliases, overrides }: CatalogOptions)
     },
     excluded: exclusionByKind(id, row) ?? exclusionByLineage(id, row, families, aliases),
     listedAt: created === null ? null : created * 1000,
-    expiresAt: Date.parse(textOf(row.expiration_date) ?? "") || null,
+    expiresAt: Date.parse(trimmedOf(row.expiration_date) ?? "") || null,
   };
+}
+
+/** The smallest that the row states. The last three fields are vLLM's, llama.cpp's and LiteLLM's. */
+function windowOf({ context_length, top_provider, max_model_len, meta, max_input_tokens }: Row): number | null {
+  const stated = [
+    context_length,
+    fieldsOf(top_provider).context_length,
+    max_model_len,
+    fieldsOf(meta).n_ctx,
+    max_input_tokens,
+  ];
+  const windows = stated.flatMap((tokens) => countOf(tokens) ?? []);
+  return windows.length > 0 ? Math.min(...windows) : null;
 }
 
 /** The verdict derives lineage from the id alone, so the row can add to a known lineage but cannot supply one. */
@@ -90,15 +99,15 @@ function lineageOf(id: string, row: Row, aliases?: FamilyAliases): string[] {
   const shown = familiesOf(id, aliases);
   if (shown.length === 0) return [];
   const evidence = [fieldsOf(row.architecture).tokenizer, row.hugging_face_id, row.root, row.parent];
-  const names = evidence.flatMap((name) => textOf(name) ?? []);
+  const names = evidence.flatMap((name) => trimmedOf(name) ?? []);
   return [...new Set([...shown, ...names.flatMap((name) => familiesOf(name))])];
 }
 
 function exclusionByLineage(id: string, row: Row, families: string[], aliases?: FamilyAliases): Exclusion | null {
   if (families.length === 0) return "unknown lineage";
   if (declaredFamilies(id, aliases).length > 0) return null;
-  // Where rows describe an architecture, a prefix names the publisher. Elsewhere it is the operator's own label.
-  const isRepublished = isObject(row.architecture) && hasOutsidePublisher(id);
+  // On OpenRouter, whose rows name a tokenizer, a prefix is the publisher. Elsewhere it may be a label or a repackager.
+  const isRepublished = "tokenizer" in fieldsOf(row.architecture) && hasOutsidePublisher(id);
   return families.length > 1 || isRepublished ? "derived" : null;
 }
 

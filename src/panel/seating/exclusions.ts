@@ -1,5 +1,5 @@
 import { fieldsOf } from "../../domain/basics.js";
-import { keywordsOf, numberOf, type Row, textOf } from "./fields.js";
+import { keywordsOf, numberOf, type Row, trimmedOf } from "./fields.js";
 
 export type Exclusion =
   | "router"
@@ -50,7 +50,7 @@ function isRouter(id: string, row: Row): boolean {
     // A moving alias has this tokenizer too, but stays within one family.
     (fieldsOf(row.architecture).tokenizer === "Router" && !id.startsWith("~")) ||
     (numberOf(fieldsOf(row.pricing).prompt) ?? 0) < 0 ||
-    ROUTER_DESCRIPTION.test(textOf(row.description) ?? "")
+    ROUTER_DESCRIPTION.test(trimmedOf(row.description) ?? "")
   );
 }
 

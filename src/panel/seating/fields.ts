@@ -1,19 +1,21 @@
+import { textOf } from "../../domain/basics.js";
+
 /** Part of a catalog. Servers differ in what they list, so a missing or odd field reads as unknown. */
 export type Row = Record<string, unknown>;
 
-export function textOf(value: unknown): string | null {
-  return (typeof value === "string" && value.trim()) || null;
+export function trimmedOf(value: unknown): string | null {
+  return textOf(value)?.trim() ?? null;
 }
 
 /** A list of keywords. In a listing that a person saved, it may be one string, in any letter case. */
 export function keywordsOf(value: unknown): string[] | null {
-  const items = Array.isArray(value) ? value : textOf(value)?.split(/[\s,]/);
-  return items?.flatMap((item) => textOf(item)?.toLowerCase() ?? []) ?? null;
+  const items = Array.isArray(value) ? value : trimmedOf(value)?.split(/[\s,]/);
+  return items?.flatMap((item) => trimmedOf(item)?.toLowerCase() ?? []) ?? null;
 }
 
 /** Prices come as decimal strings. */
 export function numberOf(value: unknown): number | null {
-  const number = typeof value === "number" ? value : Number(textOf(value) ?? Number.NaN);
+  const number = typeof value === "number" ? value : Number(trimmedOf(value) ?? Number.NaN);
   return Number.isFinite(number) ? number : null;
 }
 

@@ -3,7 +3,7 @@ import { sharesFamily } from "../../domain/lineage.js";
 import type { Settings } from "../../domain/policy.js";
 import type { Seat } from "../../domain/records/plan.js";
 import { didYouMean } from "../../domain/suggest.js";
-import { ROLES, type Role } from "../../domain/tiers.js";
+import type { Role } from "../../domain/tiers.js";
 import type { CatalogModel } from "./catalog.js";
 import { barToLineage, type Eligibility } from "./eligibility.js";
 
@@ -14,13 +14,6 @@ interface PinRequest extends Eligibility {
 
 /** The seats of the pinned `roles`. A pin overrules our taste in models, never the panel's independence. */
 export function seatPins(roles: readonly Role[], request: PinRequest): Map<Role, Seat> {
-  const stray = Object.keys(request.pins).find((name) => !ROLES.some((role) => role === name));
-  if (stray !== undefined) {
-    throw new ReviewError(
-      "blocked",
-      `A pin names the unknown role ${JSON.stringify(stray)}.${didYouMean(stray, ROLES)}`,
-    );
-  }
   const seats = new Map<Role, Seat>();
   for (const role of roles) {
     const pin = request.pins[role];

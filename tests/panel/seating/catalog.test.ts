@@ -43,6 +43,11 @@ describe("a model", () => {
   it("has the smallest window listed", () => {
     expect(read(row("qwen/oak", { top_provider: { context_length: 50_000 } })).reviewer.context_tokens).toBe(50_000);
     expect(read({ id: "qwen/oak", max_model_len: 8192 }).reviewer.context_tokens).toBe(8192);
+    expect(read({ id: "qwen/oak", meta: { n_ctx: 8192, n_ctx_train: 99_000 } }).reviewer.context_tokens).toBe(8192);
+    expect(read({ id: "qwen/oak", max_input_tokens: 8192, max_output_tokens: 4096 }).reviewer).toMatchObject({
+      context_tokens: 8192,
+      max_output_tokens: 4096,
+    });
   });
 
   it("has a worst price that covers overrides and cache writes", () => {
@@ -94,7 +99,8 @@ describe("a model", () => {
     ["qwen/oak-guard", {}, "non-chat"],
     ["qwen/vanguard", {}, null],
     ["qwen/oak", { hugging_face_id: "meta-llama/Oak" }, "derived"],
-    ["someone/llama-oak", { architecture: {} }, "derived"],
+    ["someone/llama-oak", { architecture: { tokenizer: "Other" } }, "derived"],
+    ["someone/llama-oak-GGUF:Q4_K_M", { architecture: { output_modalities: ["text"] } }, null],
     ["my-proxy/llama-oak", {}, null],
     ["acme/oak", { architecture: { tokenizer: "Qwen" } }, "unknown lineage"],
   ])("%s with %j is excluded as %s", (id, fields, excluded) => {

@@ -110,7 +110,6 @@ describe("pins", () => {
     [{ security: "google/oak" }, /not in allow_families/],
     [{ security: "qwen/oke" }, /not in the catalog. Did you mean "qwen\/oak"/],
     [{ security: "qwen/oak", correctness: "qwen/elm-preview" }, /shares a family with the model pinned for security/],
-    [{ securty: "qwen/oak" }, /Did you mean "security"/],
   ])("refuse %j", (typed, message) => {
     const pins = Object.fromEntries(Object.entries(typed).map(([role, id]) => [role, pin(id)]));
     expect(() => seat(rows, { pins, allowFamilies: ["qwen", "anthropic", "nvidia"] })).toThrow(blocked(message));
