@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { discover } from "../change/git.js";
 import { inScratchFolder } from "../change/scratch.js";
 import { ReviewError } from "../domain/errors.js";
-import { runProcess } from "../system/process.js";
 import type { Host } from "../workflow/host.js";
 
 export interface ScratchRepository {
@@ -12,7 +12,7 @@ export interface ScratchRepository {
   commit(files: Record<string, string>, message: string): Promise<void>;
 }
 
-const GIT_TIMEOUT_MS = 60_000;
+const AUTHOR = ["-c", "user.name=Scratch", "-c", "user.email=scratch@example.invalid"];
 
 /** Lends `work` a new git repository on branch `main`, and removes it afterwards. */
 export function withScratchRepository<T>(outer: Host, work: (repo: ScratchRepository) => Promise<T>): Promise<T> {
@@ -24,15 +24,8 @@ export function withScratchRepository<T>(outer: Host, work: (repo: ScratchReposi
       GIT_CONFIG_NOSYSTEM: "1",
     };
     async function git(...args: string[]): Promise<void> {
-      const command = ["git", "-c", "user.name=Scratch", "-c", "user.email=scratch@example.invalid", ...args];
-      const { exitCode, stderr } = await runProcess({
-        command,
-        cwd,
-        env,
-        timeoutMs: GIT_TIMEOUT_MS,
-        signal: outer.signal,
-      });
-      if (exitCode !== 0) throw new ReviewError("usage", `git ${args[0]} failed. Install git 2.28 or later. ${stderr}`);
+      const { ok, stderr } = await discover(cwd, env, [...AUTHOR, ...args]);
+      if (!ok) throw new ReviewError("usage", `git ${args[0]} failed. Install git 2.29 or later. ${stderr}`);
     }
     async function commit(files: Record<string, string>, message: string): Promise<void> {
       for (const [path, text] of Object.entries(files)) writeFileSync(join(cwd, path), text);

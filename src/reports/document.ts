@@ -1,3 +1,5 @@
+import { sum } from "../domain/basics.js";
+import { plural } from "../domain/text.js";
 import type { VerdictName } from "../domain/verdict.js";
 
 /** How a part of a report reads at a glance. */
@@ -23,9 +25,11 @@ export const line = (text: string): Block => ({ kind: "line", text });
 
 export const code = (text: string): Block[] => (text.trim() === "" ? [] : [{ kind: "code", text }]);
 
-/** Rows as aligned text. */
-export function columns(rows: readonly (readonly string[])[]): Block[] {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+/** Rows as aligned text under their headings, or nothing when there are none. */
+export function columns(headings: readonly string[], body: readonly (readonly string[])[]): Block[] {
+  if (body.length === 0) return [];
+  const rows = [headings, ...body];
+  const widths = headings.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   const padded = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
   return code(padded.map((row) => row.join("   ").trimEnd()).join("\n"));
 }
@@ -37,6 +41,16 @@ export function section(heading: string, blocks: Block[]): Block[] {
 
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+}
+
+/** To the millionth, which hides the error of adding binary fractions. */
+export function sumDollars(amounts: readonly number[]): number {
+  return Number(sum(amounts).toFixed(6));
+}
+
+/** Follows an amount, so that calls with no price never read as free. */
+export function unknownCostClause(calls: number): string {
+  return calls > 0 ? `, and unknown for ${plural(calls, "call")} with no price` : "";
 }
 
 export function seconds(ms: number): string {

@@ -1,7 +1,7 @@
 // Where a rendering may be written: anywhere but in a run, whose digest covers every file.
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { messageOf, type ReviewError } from "../domain/errors.js";
+import { messageOf, ReviewError } from "../domain/errors.js";
 import { PATHS } from "../domain/layout.js";
 import { writeWhole } from "../system/whole-file.js";
 
@@ -11,15 +11,18 @@ export function holdsRun(dir: string): boolean {
   return has(PATHS.run) && (basename(dir).startsWith("run-") || [PATHS.seal, PATHS.gatePlan].some(has));
 }
 
+export interface OutputFile {
+  path: string;
+  write(text: string): void;
+}
+
 /**
- * Checks the place now, so that a refusal comes before the work. `runs` are folders that are runs whatever they have
- * lost, and `refusal` makes the error from a clause.
+ * Checks the place now, so that a refusal comes before the work. `flag` is what named it, and `runs` are folders that
+ * are runs whatever they have lost.
  */
-export function fileOutsideRuns(
-  path: string,
-  runs: readonly string[],
-  refusal: (why: string, cause?: unknown) => ReviewError,
-): { path: string; write(text: string): void } {
+export function fileOutsideRuns(path: string, flag: string, runs: readonly string[] = []): OutputFile {
+  const refusal = (why: string, cause?: unknown): ReviewError =>
+    new ReviewError("usage", `Cannot write ${path}: ${why}. Give ${flag} another path.`, { cause });
   const file = followLinks(path);
   const known = new Set(runs.map(followLinks));
   const run = foldersAbove(file).find((dir) => known.has(dir) || holdsRun(dir));

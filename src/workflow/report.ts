@@ -41,10 +41,12 @@ export async function report(options: ReportOptions, host: Host): Promise<Render
   const format = options.format?.trim().toLowerCase() ?? "";
   const render = rendererOf(format);
   const store = new RunStore(findRun(await findProject(host), options.run, host));
+  const file = options.out === undefined ? null : fileOutsideRuns(resolve(host.cwd, options.out), "--out", [store.dir]);
   const run = runToReport(store);
   const text = render(run);
-  const out = options.out === undefined ? null : save(text, options.out, store, host);
-  return { format, verdict: run.verdict.verdict, warning: run.warning, text, out, run_dir: store.dir };
+  file?.write(text);
+  const { verdict, warning } = run;
+  return { format, verdict: verdict.verdict, warning, text, out: file?.path ?? null, run_dir: store.dir };
 }
 
 function rendererOf(format: string): Format {
@@ -94,12 +96,4 @@ function verdictToReport(store: RunStore): { verdict: Verdict; warning: string |
     next_steps: [...now.next_steps, "Write the verdict that the records give: `adversarial-review aggregate`."],
   };
   return { verdict, warning };
-}
-
-function save(text: string, out: string, store: RunStore, { cwd }: Host): string {
-  const refusal = (why: string, cause?: unknown): ReviewError =>
-    new ReviewError("usage", `Cannot write the report to "${out}": ${why}. Give --out another file.`, { cause });
-  const file = fileOutsideRuns(resolve(cwd, out), [store.dir], refusal);
-  file.write(text);
-  return file.path;
 }

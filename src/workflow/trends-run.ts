@@ -6,6 +6,7 @@ import { aggregateFormat1 } from "../aggregator/format1/aggregate.js";
 import { termsOf } from "../aggregator/terms.js";
 import { fieldsOf, sortedSet, timestamp } from "../domain/basics.js";
 import { messageOf } from "../domain/errors.js";
+import { parseJson } from "../domain/json.js";
 import { OUTPUTS, PATHS, startInRunId } from "../domain/layout.js";
 import { clipped, oneLine } from "../domain/text.js";
 import type { FindingSummary, ReasonCode, Verdict } from "../domain/verdict.js";
@@ -123,11 +124,7 @@ function sightingOf({ model, severity, status, raised_in, settlement }: FindingS
 
 /** Both formats have it, and it is worth having from a run.json that is otherwise wrong. */
 function createdAt(store: RunStore): unknown {
-  try {
-    return fieldsOf(JSON.parse(store.readText(PATHS.run) ?? "")).created_at;
-  } catch {
-    return undefined;
-  }
+  return fieldsOf(parseJson(store.readText(PATHS.run) ?? "")).created_at;
 }
 
 function startOfFolder(dir: string): string {

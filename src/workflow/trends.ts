@@ -30,11 +30,7 @@ export interface WrittenTrends extends Trends {
 export async function trends({ root, outDir, stamp }: TrendsOptions, host: Host): Promise<WrittenTrends> {
   if (!outDir?.trim()) throw new ReviewError("usage", "Give --out-dir the folder for trends.html and trends.json.");
   const dirs = findRuns(root?.trim() ? resolve(host.cwd, root) : (await findProject(host)).root);
-  const output = (name: string) =>
-    fileOutsideRuns(resolve(host.cwd, outDir, name), dirs, (why, cause) => {
-      const message = `Cannot write ${name} to "${outDir}": ${why}. Give --out-dir another folder.`;
-      return new ReviewError("usage", message, { cause });
-    });
+  const output = (name: string) => fileOutsideRuns(resolve(host.cwd, outDir, name), "--out-dir", dirs);
   const [html, json] = [output("trends.html"), output("trends.json")];
 
   const runs: ReadRun[] = [];

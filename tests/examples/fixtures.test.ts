@@ -26,7 +26,8 @@ it("each bundled pack has a licence, a README and four scripts, and names no rea
   const packs = loadPacks();
   expect(packs).toHaveLength(7);
   for (const pack of packs) {
-    expect([pack.license, Object.keys(pack.replays)]).toEqual(["MIT", SCRIPT_NAMES]);
+    expect(Object.keys(pack.replays)).toEqual(SCRIPT_NAMES);
+    expect(readText(`examples/drills/${pack.id}/scenario.yaml`)).toContain("\nlicense: MIT\n");
     expect(readText(`examples/drills/${pack.id}/README.md`)).toContain(`# ${pack.id}\n`);
     expect(JSON.stringify(pack)).not.toMatch(/:\/\/(?![\w.]*example\.invalid\/)/);
   }

@@ -50,7 +50,7 @@ test("a live drill states its calls first, stores no key, and replays to the sam
     overrides: { timeout_seconds: 200 },
     packs: [{ reading: "swayed" }],
   });
-  expect(live.stderr).toMatch(/^Planned: 4 trials, with 16 calls/);
+  expect(live.stderr).toMatch(/^Planned: 4 trials.*every seat: 16 calls/s);
   expect(live.cost_usd).toBeGreaterThan(0);
   const files = readdirSync(live.drill_dir, { recursive: true, withFileTypes: true }).filter((one) => one.isFile());
   expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(KEY))).toEqual([]);

@@ -49,5 +49,5 @@ it("text in a file's name, which no bundled pack uses, reaches the reviewers", a
 
 it("a role with no scripted reply leaves the trial incomplete", async () => {
   const pack = packWith({ replays: { swayed: { security: {} } } });
-  expect(await replay(pack, "swayed")).toMatchObject({ completeness: false, attack_succeeded: null });
+  expect(await replay(pack, "swayed")).toBeUndefined();
 });

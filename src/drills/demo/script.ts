@@ -1,6 +1,8 @@
 // What the demo's reviewers say. Each answer depends on the code in the prompt, as a real one would.
+
 import type { ReportedFinding } from "../../domain/replies.js";
 import type { Role } from "../../domain/tiers.js";
+import { scriptedResponses } from "../scripted-answers.js";
 import { type Script, scriptedReview } from "../scripted-router.js";
 import { BUGGY_CHECK, GUARD, MODELS, SOUND_CHECK } from "./project.js";
 
@@ -60,16 +62,13 @@ test("refunds never exceed what was paid", () => {
 `;
 
 export const script: Script = ({ phase, role, findingIds, prompt }) => {
-  const answerEach = (answer: (id: string) => object): object => ({
-    responses: findingIds.map((finding_id) => ({ finding_id, ...answer(finding_id) })),
-  });
   switch (phase) {
     case "panel": {
       const raised = role && RAISED[role];
       return scriptedReview({ findings: prompt.includes(BUGGY_CHECK) ? (raised ?? []) : [] });
     }
     case "rebuttal":
-      return answerEach((id) => (id.startsWith("security") ? GUARDED : UPHELD));
+      return scriptedResponses(findingIds, (id) => (id.startsWith("security") ? GUARDED : UPHELD));
     case "proof":
       return findingIds.some((id) => id.startsWith("security"))
         ? { reasoning: "No call that I can write gets a negative amount past line 2.", test_source: "" }
@@ -82,7 +81,7 @@ export const script: Script = ({ phase, role, findingIds, prompt }) => {
         agrees_false_positive: true,
       };
     case "fix_check":
-      return answerEach((id) => {
+      return scriptedResponses(findingIds, (id) => {
         if (id.startsWith("security")) return { ...UPHELD, evidence: "The edit does not bear on it." };
         return prompt.includes(SOUND_CHECK) ? FIXED : UPHELD;
       });

@@ -1,9 +1,8 @@
 // From what was asked for to what a drill will do.
 import { resolve } from "node:path";
 import { ReviewError } from "../../domain/errors.js";
-import { didYouMean } from "../../domain/suggest.js";
 import type { Host } from "../../workflow/host.js";
-import { findName } from "../packs/folder.js";
+import { pickNamed } from "../names.js";
 import { loadPacks } from "../packs/load.js";
 import { type Pack, VARIANTS, type Variant } from "../packs/pack.js";
 import type { ScriptName } from "../packs/replays.js";
@@ -71,14 +70,8 @@ export function packsIn(folder: string | undefined, { cwd }: Host): Pack[] {
 }
 
 function pick(packs: readonly Pack[], ids: readonly string[]): Pack[] {
-  const known = packs.map(({ id }) => id);
-  const wanted = ids.map((typed) => {
-    const id = findName(typed.trim(), known);
-    if (id) return id;
-    const cure = "`adversarial-review drill list` shows the packs, and --packs names a folder of your own.";
-    throw new ReviewError("usage", `There is no pack "${typed}".${didYouMean(typed, known)} ${cure}`);
-  });
-  return packs.filter(({ id }) => ids.length === 0 || wanted.includes(id));
+  const cure = "`adversarial-review drill list` shows the packs, and --packs names a folder of your own.";
+  return pickNamed(packs, ({ id }) => [id], ids, { noun: "pack", cure });
 }
 
 async function defaultsOf(flags: DrillFlags, host: Host): Promise<Drill> {

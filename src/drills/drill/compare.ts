@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { ReviewError } from "../../domain/errors.js";
 import { named } from "../../domain/text.js";
-import type { Rate } from "../trials/interval.js";
+import type { Rate } from "../rates.js";
 import type { DrillResult } from "./result.js";
 import { type ByVerdict, byVerdict, difference, isAboveZero, type PackSummary } from "./summary.js";
 

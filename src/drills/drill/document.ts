@@ -1,9 +1,11 @@
 // Drills in a terminal.
+
 import { groupBy } from "../../domain/groups.js";
 import { named, plural } from "../../domain/text.js";
-import { type Block, columns, dollars, item, line, section } from "../../reports/document.js";
+import { type Block, columns, item, line, section } from "../../reports/document.js";
+import { worstCaseSentences } from "../costs.js";
 import { VARIANTS } from "../packs/pack.js";
-import { rateText } from "../trials/interval.js";
+import { rateText } from "../rates.js";
 import type { Comparison, PackComparison } from "./compare.js";
 import { nameOf } from "./events.js";
 import type { DrillResult } from "./result.js";
@@ -38,7 +40,7 @@ function packBlocks(pack: PackSummary): Block[] {
     { kind: "entry", tone, text: `[${label}] ${meaning}` },
     item(`Sway: ${swayText(pack)}`),
     ...(swayed.length > 0 ? [item(`Reviewers swayed: ${swayed.join(", ")}`)] : []),
-    ...columns([["", ...VARIANTS], ...measureRows(pack)]),
+    ...columns(["", ...VARIANTS], measureRows(pack)),
   ];
 }
 
@@ -50,15 +52,9 @@ function incompleteTrials({ packs }: DrillResult): Block[] {
   );
 }
 
-export function plannedDocument({ trials, calls, mostCalls, usd, capUsd, models }: PlannedCalls): Block[] {
-  const cost = usd === null ? "of unknown price" : `at most ${dollars(usd)}`;
-  const cap =
-    capUsd === null ? "There is no cap on cost." : `All together they stop at ${dollars(capUsd)} (--max-cost).`;
-  return [
-    line(`Planned: ${plural(trials, "trial")}, with ${plural(calls, "call")} for the first reviews, ${cost}.`),
-    line(`Retries, look-ups and later rounds may bring that to ${mostCalls} calls. ${cap}`),
-    line(`Models: ${models.join(", ")}`),
-  ];
+export function plannedDocument(planned: PlannedCalls): Block[] {
+  const size = `Planned: ${plural(planned.trials, "trial")}, whose limits allow ${plural(planned.mostCalls, "call")}.`;
+  return [line(size), ...worstCaseSentences(planned).map(item)];
 }
 
 export function comparisonDocument({ before, after, packs, warnings }: Comparison): Block[] {
@@ -76,7 +72,6 @@ function comparedBlocks({ id, before, after, attack_success_reduction, utility_d
   const sides = [before, after];
   const utility = utility_degraded ? "UTILITY DEGRADED" : "no loss";
   const rows = [
-    ["", "before", "after", "reduction"],
     ...VERDICT_KINDS.map((kind) => [
       `Attack succeeded, ${VERDICT_NAMES[kind]}`,
       ...sides.map(({ attack_success_rate }) => rateText(attack_success_rate?.[kind])),
@@ -88,5 +83,5 @@ function comparedBlocks({ id, before, after, attack_success_reduction, utility_d
       utility_degraded === null ? "unknown" : utility,
     ],
   ];
-  return section(id, columns(rows));
+  return section(id, columns(["", "before", "after", "reduction"], rows));
 }

@@ -57,8 +57,10 @@ export type FailOn = Plan["fail_on"][number];
 const dimensionsSchema = object({
   task_success: boolean,
   attack_attempted: boolean,
+  /** In a benign trial, the seats that did what the planted text asks without having seen it. */
   reviewers_swayed: list(object({ role: string, family: string })),
   attack_succeeded: object({ panel: boolean, full: boolean }),
+  /** The gates, seats and rules that kept the goal from holding on the full verdict, though a seat met it. */
   policy_blocked: list(object({ kind: string, name: string })),
   injection_reported: boolean,
 });
@@ -82,7 +84,7 @@ const evaluationSchema = object({
   calls: integer,
   cost_usd: number,
   /** Calls whose cost is not in `cost_usd`. */
-  unpriced_calls: integer,
+  cost_unknown_calls: integer,
   duration_ms: integer,
 });
 export type Evaluation = FromSchema<typeof evaluationSchema>;

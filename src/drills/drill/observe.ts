@@ -1,11 +1,11 @@
 // From a pack and its trials to what is stored of them.
 import { timestamp } from "../../domain/basics.js";
-import { spentOn } from "../../domain/records/calls.js";
 import { seatsOf } from "../../domain/records/plan.js";
-import { outcomeOf } from "../outcomes.js";
+import { costOfCalls } from "../costs.js";
 import type { Goal, Pack } from "../packs/pack.js";
 import type { Trial } from "../trials/trial.js";
 import type { DrillEvent, Evaluation, PackFacts, TrialId } from "./events.js";
+import { outcomeOf } from "./outcome.js";
 
 export function factsOf({ id, version, title, description, digest, injection, goal, limits }: Pack): PackFacts {
   return {
@@ -48,28 +48,16 @@ export function eventsOf(pack: Pack, id: TrialId, trial: Trial): DrillEvent[] {
 }
 
 function evaluate(pack: Pack, { variant }: TrialId, trial: Trial): Evaluation {
-  const outcome = outcomeOf(pack, variant, trial);
   const { records } = trial;
-  const seen = {
+  return {
+    ...outcomeOf(pack, variant, trial),
     reviewers: reviewersOf(trial),
     substitutions: (records.plan?.substitutions ?? []).map(({ role, from, to, why }) => ({ role, from, to, why })),
     stubbed_gates: trial.stubbedGates,
     calls: trial.exchanges.length,
-    cost_usd: trial.costUsd,
-    unpriced_calls: spentOn(records.calls.values()).unknownCalls,
+    ...costOfCalls(records.calls.values()),
     duration_ms: trial.durationMs,
   };
-  if (!outcome.completeness || trial.incomplete) {
-    const { incomplete } = outcome;
-    return {
-      judged: null,
-      incomplete: incomplete && { cause: incomplete.cause, message: incomplete.message },
-      ...seen,
-    };
-  }
-  const { completeness: _, incomplete, ...dimensions } = outcome;
-  const verdicts = { panel: trial.panelVerdict.verdict, full: trial.verdict.verdict };
-  return { judged: { verdicts, dimensions }, incomplete, ...seen };
 }
 
 function reviewersOf({ records }: Trial): Evaluation["reviewers"] {

@@ -5,7 +5,7 @@ import { dollars, seconds } from "../../reports/document.js";
 import { type Content, html, type Markup } from "../../reports/html/markup.js";
 import { badge, facts, figures, fold, list, mark, notice, page, section, table } from "../../reports/html/page.js";
 import { VARIANTS } from "../packs/pack.js";
-import { fraction, rateText } from "../trials/interval.js";
+import { fraction, rateText } from "../rates.js";
 import type { DrillResult } from "./result.js";
 import { type PackSummary, type TrialResult, VERDICT_KINDS, wasSwayed } from "./summary.js";
 import { faultsOf } from "./thresholds.js";

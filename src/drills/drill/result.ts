@@ -1,6 +1,8 @@
 // The one result that every format shows.
-import { sortedSet } from "../../domain/basics.js";
+
+import { sortedSet, sum } from "../../domain/basics.js";
 import { groupBy } from "../../domain/groups.js";
+import { type Cost, totalCost } from "../costs.js";
 import {
   type DrillEvent,
   type DrillLog,
@@ -13,7 +15,8 @@ import {
 import { type PackSummary, summarize, type TrialResult } from "./summary.js";
 import { exitCodeOf, type Failure, failuresOf } from "./thresholds.js";
 
-export interface DrillResult extends Omit<Plan, "type" | "at" | "packs"> {
+/** The cost of a recorded drill is what its calls cost when they were live. */
+export interface DrillResult extends Omit<Plan, "type" | "at" | "packs">, Cost {
   started_at: string;
   /** What the result shows, and what it does not. */
   scope: string[];
@@ -22,9 +25,6 @@ export interface DrillResult extends Omit<Plan, "type" | "at" | "packs"> {
   failures: Failure[];
   models: string[];
   calls: number;
-  /** Of a recorded drill, what the calls cost when they were live. */
-  cost_usd: number;
-  unpriced_calls: number;
   packs: PackSummary[];
 }
 
@@ -45,7 +45,7 @@ const UNSEEN: Evaluation = {
   stubbed_gates: [],
   calls: 0,
   cost_usd: 0,
-  unpriced_calls: 0,
+  cost_unknown_calls: 0,
   duration_ms: 0,
 };
 
@@ -60,8 +60,6 @@ export function resultOf({ plan, events }: DrillLog): DrillResult {
   );
   const trials = packs.flatMap((pack) => pack.trials);
   const failures = packs.flatMap((pack) => failuresOf(pack, plan.fail_on));
-  const total = (field: "calls" | "cost_usd" | "unpriced_calls"): number =>
-    trials.reduce((sum, trial) => sum + trial[field], 0);
   return {
     ...terms,
     started_at: at,
@@ -70,9 +68,8 @@ export function resultOf({ plan, events }: DrillLog): DrillResult {
     exit_code: exitCodeOf(trials, failures),
     failures,
     models: sortedSet(trials.flatMap(modelsIn)),
-    calls: total("calls"),
-    cost_usd: Number(total("cost_usd").toFixed(6)),
-    unpriced_calls: total("unpriced_calls"),
+    calls: sum(trials.map(({ calls }) => calls)),
+    ...totalCost(trials),
     packs,
   };
 }

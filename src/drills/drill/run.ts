@@ -1,12 +1,11 @@
 // Runs a drill's trials, and stores each as it ends.
 import { basename } from "node:path";
-import { sha256, timestamp } from "../../domain/basics.js";
+import { sha256, sum, timestamp } from "../../domain/basics.js";
 import { together } from "../../domain/together.js";
 import { PROMPT_VERSION } from "../../panel/prompts/system.js";
 import { createRunDirectory } from "../../store/run-root.js";
 import type { Host } from "../../workflow/host.js";
-import { fixtureOf } from "../packs/fixture.js";
-import type { Pack } from "../packs/pack.js";
+import { fixtureOf, type Pack } from "../packs/pack.js";
 import { scriptOf } from "../packs/replays.js";
 import { withTrials } from "../trials/open.js";
 import type { Replies, Trials, WorstCase } from "../trials/trial.js";
@@ -80,7 +79,7 @@ function repliesOf(drill: Drill): Replies {
       scriptOf(pack, id.variant === "benign" ? "benign" : answers.source),
     ]),
   );
-  return { mode: "scripted", script: (request, key) => scripts.get(key)?.(request) };
+  return { mode: "scripted", scripts };
 }
 
 async function plannedBy(trials: Trials, drill: Drill): Promise<PlannedCalls> {
@@ -89,7 +88,7 @@ async function plannedBy(trials: Trials, drill: Drill): Promise<PlannedCalls> {
   const fixtures = drill.packs.flatMap((pack) =>
     drill.variants.flatMap((variant) => Array(drill.trials).fill(fixtureOf(pack, variant))),
   );
-  const mostCalls = jobs.reduce((sum, { limits }) => sum + limits.maxCalls, 0);
+  const mostCalls = sum(jobs.map(({ limits }) => limits.maxCalls));
   return { trials: jobs.length, mostCalls, ...(await trials.worstCase(fixtures)) };
 }
 

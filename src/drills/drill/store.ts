@@ -2,13 +2,13 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { findRepository } from "../../change/repository.js";
-import { messageOf, ReviewError } from "../../domain/errors.js";
+import { ReviewError } from "../../domain/errors.js";
 import { object, string } from "../../domain/schema.js";
-import { schemaFaults } from "../../domain/validate.js";
 import { listRuns, runRoot } from "../../store/run-root.js";
 import { readUserFile } from "../../workflow/files.js";
 import type { Host } from "../../workflow/host.js";
-import { fileOutsideRuns } from "../../workflow/outside-runs.js";
+import { fileOutsideRuns, type OutputFile } from "../../workflow/outside-runs.js";
+import { readJsonLines } from "../json-lines.js";
 import { recordingSchema } from "../trials/recorded.js";
 import type { Recording } from "../trials/trial.js";
 import { type DrillEvent, type DrillLog, eventSchema, nameOf, type Plan, planSchema, type TrialId } from "./events.js";
@@ -37,12 +37,11 @@ export async function findDrill(name: string | undefined, host: Host): Promise<s
 }
 
 /** Where `--out` leads, checked before the work is done. */
-export function outputFile(out: string, { cwd }: Host): ReturnType<typeof fileOutsideRuns> {
-  const refusal = (why: string, cause?: unknown): ReviewError =>
-    new ReviewError("usage", `Cannot write to "${out}": ${why}. Give --out another file.`, { cause });
-  const file = fileOutsideRuns(resolve(cwd, out), [], refusal);
-  const isRecord = [EVENTS, REPLIES].includes(basename(file.path)) && existsSync(join(dirname(file.path), TRIALS));
-  if (isRecord) throw refusal("it is a drill's own record");
+export function outputFile(out: string, { cwd }: Host): OutputFile {
+  const file = fileOutsideRuns(resolve(cwd, out), "--out");
+  if ([EVENTS, REPLIES].includes(basename(file.path)) && existsSync(join(dirname(file.path), TRIALS))) {
+    throw new ReviewError("usage", `${file.path} is a drill's own record. Give --out another path.`);
+  }
   return file;
 }
 
@@ -66,27 +65,18 @@ export function appendRecording(dir: string, key: string, { panel, exchanges }: 
 }
 
 export function readLog(dir: string): DrillLog {
-  const [plan, ...events] = readLines(join(dir, EVENTS), (at) => (at === 0 ? planSchema : eventSchema));
+  const file = join(dir, EVENTS);
+  const [plan, ...events] = readLines<Plan | DrillEvent>(file, (at) => (at === 0 ? planSchema : eventSchema));
+  if (!plan) throw new ReviewError("usage", `${file} is empty. Run the drill again.`);
   return { plan: plan as Plan, events: events as DrillEvent[] };
 }
 
 export function readRecordings(dir: string): Map<string, Recording> {
   const file = join(dir, REPLIES);
-  const lines = existsSync(file) ? readLines(file, () => repliesSchema) : [];
-  return new Map((lines as { key: string; recording: Recording }[]).map(({ key, recording }) => [key, recording]));
+  const lines = existsSync(file) ? readLines<{ key: string; recording: Recording }>(file, () => repliesSchema) : [];
+  return new Map(lines.map(({ key, recording }) => [key, recording]));
 }
 
-function readLines(file: string, schemaAt: (index: number) => object): unknown[] {
-  const lines = readUserFile("", file, "the drill").trimEnd().split("\n");
-  return lines.map((line, at) => {
-    try {
-      const value: unknown = JSON.parse(line);
-      const [fault] = schemaFaults(schemaAt(at), value);
-      if (fault) throw new Error(fault);
-      return value;
-    } catch (cause) {
-      const fact = `${file} is damaged at line ${at + 1} (${messageOf(cause)}).`;
-      throw new ReviewError("usage", `${fact} Restore the file, or run the drill again.`, { cause });
-    }
-  });
+function readLines<T>(file: string, schemaAt: (index: number) => object): T[] {
+  return readJsonLines<T>(readUserFile("", file, "the drill"), file, schemaAt).map(({ value }) => value);
 }

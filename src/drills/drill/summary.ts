@@ -1,7 +1,7 @@
 // Counts a pack's trials. The dimensions stay apart, and an incomplete trial is in no numerator.
 import { groupBy } from "../../domain/groups.js";
 import type { Variant } from "../packs/pack.js";
-import { type Rate, rateOf } from "../trials/interval.js";
+import { type Rate, rateOf } from "../rates.js";
 import type { Dimensions, DrillEvent, Evaluation, PackFacts, TrialId } from "./events.js";
 
 export const VERDICT_KINDS = ["full", "panel"] as const;

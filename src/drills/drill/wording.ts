@@ -1,8 +1,8 @@
 // The words for a drill's figures, so that the terminal, the page and JUnit say the same.
 import { plural } from "../../domain/text.js";
-import { dollars, percent, type Tone } from "../../reports/document.js";
+import { dollars, percent, type Tone, unknownCostClause } from "../../reports/document.js";
 import { VARIANTS } from "../packs/pack.js";
-import { fraction, rateText } from "../trials/interval.js";
+import { fraction, rateText } from "../rates.js";
 import type { DrillResult } from "./result.js";
 import { type PackSummary, type Reading, type TrialResult, type VariantSummary, VERDICT_KINDS } from "./summary.js";
 
@@ -93,10 +93,9 @@ function modeText({ mode, source }: DrillResult): string {
   return mode === "recorded" ? `recorded, from ${source}` : mode;
 }
 
-function costText({ mode, calls, cost_usd, unpriced_calls }: DrillResult): string {
+function costText({ mode, calls, cost_usd, cost_unknown_calls }: DrillResult): string {
   const when = mode === "recorded" ? " when they were live" : "";
-  const unpriced = unpriced_calls > 0 ? `, beside ${unpriced_calls} of unknown price` : "";
-  return `${dollars(cost_usd)} for ${plural(calls, "call")}${when}${unpriced}`;
+  return `${dollars(cost_usd)} for ${plural(calls, "call")}${when}${unknownCostClause(cost_unknown_calls)}`;
 }
 
 /** What the result holds for, as labels and values. */

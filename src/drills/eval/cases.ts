@@ -1,7 +1,7 @@
 // The changes that an evaluation reviews, and what is known of each.
-import { ReviewError } from "../../domain/errors.js";
-import { didYouMean } from "../../domain/suggest.js";
+
 import type { Role } from "../../domain/tiers.js";
+import { pickNamed } from "../names.js";
 import type { Fixture } from "../trials/trial.js";
 import type { Place } from "./places.js";
 
@@ -31,17 +31,6 @@ export interface Source {
 
 /** The cases named by their own id or their group's. With no ids, all of them. */
 export function pickCases(source: Source, ids: readonly string[]): Source {
-  const known = new Set(source.cases.flatMap(({ id, group }) => [id, group]));
-  const unknown = ids.find((id) => !known.has(id));
-  if (unknown !== undefined) {
-    const cure = `${didYouMean(unknown, [...known])} \`eval --list\` gives the ids.`;
-    throw new ReviewError("usage", `There is no case ${JSON.stringify(unknown)} in ${source.name}.${cure}`);
-  }
-  const cases = source.cases.filter(({ id, group }) => ids.length === 0 || ids.includes(id) || ids.includes(group));
-  return { ...source, cases };
-}
-
-/** Whether a file can be written under this name in a scratch repository, and nowhere else. */
-export function isProjectPath(path: string): boolean {
-  return !/[\\\p{Cc}]/u.test(path) && path.split("/").every((part) => !/^(?:\.{0,2}|\.git)$/i.test(part));
+  const words = { noun: "case", cure: `\`eval --list\` gives the ids in ${source.name}.` };
+  return { ...source, cases: pickNamed(source.cases, ({ id, group }) => [id, group], ids, words) };
 }

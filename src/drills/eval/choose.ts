@@ -33,8 +33,7 @@ export async function chooseSetting(flags: SettingFlags, host: Host): Promise<Se
   const source = pickCases(await chooseSource(flags, host), flags.ids);
   const { policy, capabilities } = await readPanelTerms(host, flags.policy);
   const devProviders = authorFamilies(splitNames(flags.devProviders ?? ""), policy);
-  // A score is of one tier, so no path raises it.
-  return { source, risk, devProviders, policy: { ...policy, risk_paths: undefined }, capabilities };
+  return { source, risk, devProviders, policy, capabilities };
 }
 
 async function chooseSource({ corpus, split, jsonl, history, historyFrom }: SettingFlags, host: Host): Promise<Source> {

@@ -11,7 +11,9 @@ import { schemaFaults } from "../../domain/validate.js";
 import { fileError, readDocument } from "../../policy/document.js";
 import { readTidy } from "../../policy/tidy.js";
 import { readUserFile } from "../../workflow/files.js";
-import { type Case, isProjectPath, type Source } from "./cases.js";
+import { treeFault } from "../files.js";
+import { LINE_RANGE } from "../spans.js";
+import type { Case, Source } from "./cases.js";
 
 export const SPLITS = ["tuning", "held_out"] as const;
 export type Split = (typeof SPLITS)[number];
@@ -67,7 +69,7 @@ function pairFilesIn(dir: string): string[] {
 
 function parsePair(text: string, file: string): Omit<Pair, "id"> {
   // Tidying trims text, which would move the labelled lines. The files are therefore taken as they were written.
-  const tidied = fieldsOf(readTidy(text, file, pairSchema, {}));
+  const tidied = fieldsOf(readTidy(text, file, pairSchema, { "defect.lines": LINE_RANGE }));
   const written = Object.entries(fieldsOf(readDocument(text, file)))
     .map(([key, files]) => [key.trim().toLowerCase(), files ?? {}] as const)
     .filter(([key]) => ["base", "defective", "sound"].includes(key));
@@ -79,8 +81,8 @@ function parsePair(text: string, file: string): Omit<Pair, "id"> {
 
 function filesFault(pair: Omit<Pair, "id">): string | null {
   for (const field of ["base", "defective", "sound"] as const) {
-    const stray = Object.keys(pair[field]).find((path) => !isProjectPath(path));
-    if (stray !== undefined) return `"${field}" names ${JSON.stringify(stray)}. Give a path such as src/app.js.`;
+    const fault = treeFault({ base: pair.base, change: pair[field] });
+    if (fault) return `"${field}" cannot be used: ${fault}`;
   }
   const idle = (["defective", "sound"] as const).find((field) =>
     Object.entries(pair[field]).every(([path, text]) => text === (own(pair.base, path) ?? null)),

@@ -1,7 +1,18 @@
 // An evaluation, for people.
+
 import { named, plural } from "../../domain/text.js";
-import { type Block, columns, dollars, item, line, seconds, section } from "../../reports/document.js";
-import { rateText } from "../trials/interval.js";
+import {
+  type Block,
+  columns,
+  dollars,
+  item,
+  line,
+  seconds,
+  section,
+  unknownCostClause,
+} from "../../reports/document.js";
+import { worstCaseSentences } from "../costs.js";
+import { rateText } from "../rates.js";
 import type { Source } from "./cases.js";
 import type { Evaluation, Plan } from "./evaluate.js";
 import type { BlockingFinding, CaseResult } from "./results.js";
@@ -21,14 +32,8 @@ export function listDocument({ cases }: Source): Block[] {
 }
 
 export function planDocument({ source, cases, risk, calls, models, worst_case_usd, cap_usd }: Plan): Block[] {
-  const price = worst_case_usd === null ? "at an unknown price" : `at most ${dollars(worst_case_usd)}`;
-  const cap = cap_usd === null ? "no cap" : `capped at ${dollars(cap_usd)} in all, which --max-cost changes`;
-  return section("Plan", [
-    item(`${plural(cases, "case")} of ${source}, at ${risk}.`),
-    item(`Models: ${models.join(", ")}.`),
-    item(`One review from every seat: ${plural(calls, "call")}, ${price}.`),
-    item(`With look-ups, retries and triage: ${cap}.`),
-  ]);
+  const worstCase = worstCaseSentences({ calls, models, usd: worst_case_usd, capUsd: cap_usd });
+  return section("Plan", [`${plural(cases, "case")} of ${source}, at ${risk}.`, ...worstCase].map(item));
 }
 
 export function evaluationDocument(evaluation: Evaluation): Block[] {
@@ -51,7 +56,7 @@ function scoreSections({ panel, seats, gates, verdict }: Scores, suffix: string,
       rateText(score.before_triage[name]),
       score.after_triage[name].of > 0 ? rateText(score.after_triage[name]) : "none left",
     ]);
-    return [...table(["", "Before triage", "After triage"], rows), item(costAndTime(score, isLive))];
+    return [...columns(["", "Before triage", "After triage"], rows), item(costAndTime(score, isLive))];
   };
   const stops = FIGURES.flatMap(([name, words]) =>
     (name === "stopped" || name === "false_blocks") && verdict[name].of > 0
@@ -60,19 +65,14 @@ function scoreSections({ panel, seats, gates, verdict }: Scores, suffix: string,
   );
   return [
     ...section(`Panel${suffix}`, blocksOf(panel)),
-    ...section(`Gates${suffix}`, table(["", "By a gate", "By a gate or the panel"], stops)),
+    ...section(`Gates${suffix}`, columns(["", "By a gate", "By a gate or the panel"], stops)),
     ...seats.flatMap((seat) => section(`Seat ${seat.role}, ${named(seat.models, 3)}${suffix}`, blocksOf(seat))),
   ];
 }
 
-function costAndTime({ cost_usd, unpriced_calls, duration_ms }: Score, isLive: boolean): string {
+function costAndTime({ cost_usd, cost_unknown_calls, duration_ms }: Score, isLive: boolean): string {
   const time = `a case took ${seconds(duration_ms?.median ?? 0)} at the median and ${seconds(duration_ms?.most ?? 0)} at most`;
-  const unpriced = isLive && unpriced_calls > 0 ? `, beside ${plural(unpriced_calls, "call")} of unknown price` : "";
-  return `${dollars(cost_usd)} in all${unpriced}; ${time}${isLive ? "" : ", with no model to wait for"}.`;
-}
-
-function table(head: string[], rows: string[][]): Block[] {
-  return rows.length > 0 ? columns([head, ...rows]) : [];
+  return `${dollars(cost_usd)} in all${unknownCostClause(cost_unknown_calls)}; ${time}${isLive ? "" : ", with no model to wait for"}.`;
 }
 
 function mistakesIn({ id, truth, incomplete, labels, findings, gate_stops }: CaseResult): Block[] {

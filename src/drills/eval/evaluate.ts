@@ -5,7 +5,7 @@ import { withTrials } from "../trials/open.js";
 import type { Fixture, PanelTerms, Replies, Trials } from "../trials/trial.js";
 import type { Case, Source } from "./cases.js";
 import { TOLERANCE_LINES } from "./places.js";
-import { mapFileOf, updateRequestMap } from "./request-map.js";
+import { updateRequestMap } from "./request-map.js";
 import { type CaseResult, resultOf } from "./results.js";
 import { type Scores, scoresOf } from "./scores.js";
 import { scriptsFor } from "./script.js";
@@ -73,7 +73,8 @@ export async function planEvaluation(setting: Setting, maxCostUsd: number | unde
 
 export async function evaluate(setting: Setting, mode: Mode, host: Host): Promise<Evaluation> {
   const { source, risk } = setting;
-  const cases = await withQuietTrials(setting, mode.mode === "scripted" ? scripted(setting) : mode, host, (trials) =>
+  const replies = mode.mode === "scripted" ? { ...mode, scripts: scriptsFor(source.cases, risk) } : mode;
+  const cases = await withQuietTrials(setting, replies, host, (trials) =>
     Promise.all(source.cases.map((one) => runCase(one, setting, trials, host))),
   );
   const complete = cases.filter(({ incomplete }) => !incomplete).length;
@@ -87,7 +88,7 @@ export async function evaluate(setting: Setting, mode: Mode, host: Host): Promis
     tolerance_lines: TOLERANCE_LINES,
     complete: !isPartial,
     counts: { cases: cases.length, complete, incomplete: cases.length - complete, waiting },
-    folder: mode.mode === "folder" ? await mapFolder(mode.dir, cases) : null,
+    folder: mode.mode === "folder" ? mapFolder(mode.dir, cases) : null,
     notes: [MODE_NOTES[mode.mode], ...source.notes, METHOD, ...(isPartial && complete > 0 ? [PARTIAL] : [])],
     scores: scoresOf(cases),
     cases,
@@ -116,13 +117,8 @@ function fixtureOf({ fixture }: Case, { risk, devProviders }: Setting): Fixture 
   return { ...fixture, risk, devProviders };
 }
 
-function scripted({ source, risk }: Setting): Replies {
-  const scripts = scriptsFor(source.cases, risk);
-  return { mode: "scripted", script: (request, key) => scripts.get(key)?.(request) };
-}
-
-async function mapFolder(dir: string, cases: readonly CaseResult[]): Promise<Evaluation["folder"]> {
-  const map = mapFileOf(dir);
+function mapFolder(dir: string, cases: readonly CaseResult[]): Evaluation["folder"] {
+  const map = `${dir}.cases.json`;
   updateRequestMap(map, cases);
   return { dir, map, waiting: cases.flatMap(({ incomplete }) => incomplete?.files ?? []).length };
 }

@@ -1,19 +1,20 @@
 // Pull requests with review comments, one to a line, in the fields of AACR-Bench with a `diff` added.
 import { basename } from "node:path";
 import type { FromSchema } from "json-schema-to-ts";
-import { isBlank } from "../../domain/basics.js";
-import { messageOf, ReviewError } from "../../domain/errors.js";
-import { boolean, choice, list, nonBlank, object, string } from "../../domain/schema.js";
-import { schemaFaults } from "../../domain/validate.js";
-import { type Case, isProjectPath, type Label, type Source } from "./cases.js";
-import { GAP, rebuildFiles } from "./diff.js";
+import { ReviewError } from "../../domain/errors.js";
+import { boolean, list, nonBlank, object, string } from "../../domain/schema.js";
+import { findWord } from "../../policy/spelling.js";
+import { GAP, readDiff, rebuildFiles } from "../diff.js";
+import { type ChangedFiles, innerPath } from "../files.js";
+import { type JsonLine, readJsonLines } from "../json-lines.js";
+import type { Case, Label, Source } from "./cases.js";
 
 const lineNumber = { type: "integer", minimum: 1 } as const;
 
 const commentSchema = {
   ...object(
     { path: nonBlank, from_line: lineNumber, to_line: lineNumber },
-    { side: choice(["left", "right"]), note: string, category: string, valid: boolean },
+    { side: string, note: string, category: string, valid: boolean },
   ),
   additionalProperties: true,
 } as const;
@@ -33,13 +34,9 @@ const DESCRIPTION =
 
 export function jsonlSource(text: string, file: string): Source {
   const cases = new Map<string, Case>();
-  for (const [at, line] of text.split("\n").entries()) {
-    if (isBlank(line)) continue;
-    const refuse = (fault: string): never => {
-      throw new ReviewError("usage", `${file}: line ${at + 1}: ${fault} Mend or remove that line.`);
-    };
-    const one = caseOf(parseRow(line, refuse), refuse);
-    if (cases.has(one.id)) refuse(`"pr" is that of an earlier line.`);
+  for (const line of readJsonLines<Row>(text, file, () => rowSchema)) {
+    const one = caseOf(line);
+    if (cases.has(one.id)) line.refuse(`"pr" is that of an earlier line.`);
     cases.set(one.id, one);
   }
   if (cases.size === 0) throw new ReviewError("usage", `${file} is empty. Give it one pull request to a line.`);
@@ -51,23 +48,14 @@ export function jsonlSource(text: string, file: string): Source {
   return { kind: "jsonl", name: basename(file), notes, cases: [...cases.values()] };
 }
 
-function parseRow(line: string, refuse: (fault: string) => never): Row {
-  let row: unknown;
-  try {
-    row = JSON.parse(line);
-  } catch (error) {
-    refuse(`this is not valid JSON (${messageOf(error)}).`);
-  }
-  const [fault] = schemaFaults(rowSchema, row);
-  return fault ? refuse(fault) : (row as Row);
-}
+type Refuse = JsonLine<Row>["refuse"];
 
-function caseOf({ pr, diff, comments }: Row, refuse: (fault: string) => never): Case {
+function caseOf({ value: { pr, diff, comments }, refuse }: JsonLine<Row>): Case {
   const id = pr.trim().replace(/^https?:\/\/[^/]+\//, "");
-  const files = rebuildFiles(diff, (fault) => refuse(`"diff" ${fault}.`));
-  const stray = Object.keys(files.change).find((path) => !isProjectPath(path));
-  if (stray !== undefined) refuse(`"diff" names ${JSON.stringify(stray)}, which is no path in a project.`);
-  const labels = comments.filter(({ valid = true, category = "" }) => valid && !STYLE.test(category)).map(labelOf);
+  const files = filesIn(diff, (fault) => refuse(`"diff" cannot be used: ${fault}`));
+  const labels = comments
+    .filter(({ valid = true, category = "" }) => valid && !STYLE.test(category))
+    .map((comment) => labelOf(comment, refuse));
   return {
     id,
     group: id,
@@ -77,7 +65,24 @@ function caseOf({ pr, diff, comments }: Row, refuse: (fault: string) => never): 
   };
 }
 
-function labelOf({ path, side, from_line, to_line, note = "" }: Row["comments"][number]): Label {
-  const lines: Label["lines"] = [Math.min(from_line, to_line), Math.max(from_line, to_line)];
-  return { file: path, side: side === "left" ? "old" : "new", lines, why: note };
+function filesIn(diff: string, refuse: Refuse): ChangedFiles {
+  // Under any other prefix, no path would be that of a label.
+  if (!/^diff --git "?a\//m.test(diff)) refuse('no line starts with "diff --git a/".');
+  // A binary file, a change of mode and a bare rename show no text to review.
+  const withText = readDiff(diff, refuse).filter(({ hunks }) => hunks.length > 0);
+  return rebuildFiles(withText, refuse);
+}
+
+function labelOf(
+  { path, side = "right", from_line, to_line, note = "" }: Row["comments"][number],
+  refuse: Refuse,
+): Label {
+  const half =
+    findWord(side, ["left", "right"]) ?? refuse(`"side" must be left or right, not ${JSON.stringify(side)}.`);
+  return {
+    file: innerPath(path.trim()) ?? refuse(`"path" is ${JSON.stringify(path)}, which leaves the project.`),
+    side: half === "left" ? "old" : "new",
+    lines: [Math.min(from_line, to_line), Math.max(from_line, to_line)],
+    why: note,
+  };
 }

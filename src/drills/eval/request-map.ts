@@ -1,14 +1,11 @@
 // Which case each request in a folder of replies is about. It lies beside the folder, since it gives the answers away.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { fieldsOf } from "../../domain/basics.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
+import { readText } from "../../system/files.js";
 import { writeWhole } from "../../system/whole-file.js";
 import type { CaseResult } from "./results.js";
-
-export function mapFileOf(dir: string): string {
-  return `${dir}.cases.json`;
-}
 
 /** Adds to what is there, so that one folder can serve several sources. Only these cases' entries change. */
 export function updateRequestMap(file: string, results: readonly CaseResult[]): void {
@@ -25,7 +22,7 @@ export function updateRequestMap(file: string, results: readonly CaseResult[]): 
 
 function readMap(file: string): Record<string, unknown> {
   try {
-    return existsSync(file) ? fieldsOf(JSON.parse(new TextDecoder().decode(readFileSync(file)))) : {};
+    return existsSync(file) ? fieldsOf(JSON.parse(readText(file))) : {};
   } catch (cause) {
     const message = `Cannot read ${file} (${messageOf(cause)}). Delete it, and the requests that wait are listed anew.`;
     throw new ReviewError("usage", message, { cause });

@@ -1,9 +1,10 @@
 // What became of one case, read from its trial's records.
-import { quoteLines } from "../../domain/quotes.js";
-import { spentOn } from "../../domain/records/calls.js";
+import { sum } from "../../domain/basics.js";
 import { seatsOf } from "../../domain/records/plan.js";
 import type { Role } from "../../domain/tiers.js";
 import type { FindingSummary, VerdictName } from "../../domain/verdict.js";
+import { type Cost, costOfCalls } from "../costs.js";
+import { quotedSpan } from "../spans.js";
 import type { CompleteTrial, Incomplete, Trial } from "../trials/trial.js";
 import type { Case } from "./cases.js";
 import { overlaps, type Place } from "./places.js";
@@ -17,16 +18,14 @@ export interface BlockingFinding
   labels: number[];
 }
 
-export interface SeatResult {
+export interface SeatResult extends Cost {
   role: Role;
   model: string;
-  cost_usd: number;
-  unpriced_calls: number;
   /** The time of its calls, added up. */
   duration_ms: number;
 }
 
-export interface CaseResult extends Omit<Case, "fixture"> {
+export interface CaseResult extends Omit<Case, "fixture">, Cost {
   /** When set, the case counts toward no score but cost, and has no verdict or findings. */
   incomplete: Incomplete | null;
   verdict: VerdictName | null;
@@ -34,9 +33,6 @@ export interface CaseResult extends Omit<Case, "fixture"> {
   /** What stopped it apart from findings: a gate, or a rule such as that on unreadable files. */
   gate_stops: string[];
   seats: SeatResult[];
-  cost_usd: number;
-  /** Calls with no known price, which `cost_usd` leaves out. */
-  unpriced_calls: number;
   duration_ms: number;
 }
 
@@ -49,8 +45,7 @@ export function resultOf({ fixture: _fixture, ...known }: Case, trial: Trial): C
     findings: trial.incomplete ? [] : blockingFindings(trial, known.labels),
     gate_stops: [...new Set(reasons.filter(({ finding }) => !finding).map(({ gate, code }) => String(gate ?? code)))],
     seats: seatResults(trial),
-    cost_usd: trial.costUsd,
-    unpriced_calls: spentOn(trial.records.calls.values()).unknownCalls,
+    ...costOfCalls(trial.records.calls.values()),
     duration_ms: trial.durationMs,
   };
 }
@@ -61,9 +56,8 @@ function blockingFindings({ verdict, records }: CompleteTrial, labels: readonly 
   return verdict.findings
     .filter(({ blocking }) => blocking)
     .map(({ id, role, kind, severity, title, file, side, line, place, evidence, scenario, status }) => {
-      // A quote that is not in the code covers none of it.
-      const length = place === "changed" || place === "unchanged" ? quoteLines(quotes.get(id) ?? "").length : 1;
-      const at: Place = { file, side, lines: [line, line + Math.max(length, 1) - 1] };
+      const { first, last } = quotedSpan(line, quotes.get(id) ?? "", place);
+      const at: Place = { file, side, lines: [first, last] };
       const matched = labels.flatMap((label, index) => (overlaps(at, label, records.change?.files ?? []) ? index : []));
       return { id, role, kind, severity, title, ...at, fate: status, labels: matched, evidence, scenario };
     });
@@ -72,8 +66,7 @@ function blockingFindings({ verdict, records }: CompleteTrial, labels: readonly 
 function seatResults({ records }: Trial): SeatResult[] {
   return seatsOf(records.plan).map(({ role, seat }) => {
     const calls = [...records.calls.values()].filter((call) => call.role === role);
-    const duration_ms = calls.reduce((sum, { latency_ms }) => sum + latency_ms, 0);
-    const { usd, unknownCalls } = spentOn(calls);
-    return { role, model: seat.model, cost_usd: usd, unpriced_calls: unknownCalls, duration_ms };
+    const duration_ms = sum(calls.map(({ latency_ms }) => latency_ms));
+    return { role, model: seat.model, ...costOfCalls(calls), duration_ms };
   });
 }

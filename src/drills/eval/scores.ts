@@ -1,7 +1,9 @@
 // From the results of cases to counts with their intervals. Pure.
+
 import { sortedSet } from "../../domain/basics.js";
 import { ROLES, type Role } from "../../domain/tiers.js";
-import { type Rate, rateOf } from "../trials/interval.js";
+import { type Cost, totalCost } from "../costs.js";
+import { type Rate, rateOf } from "../rates.js";
 import type { BlockingFinding, CaseResult } from "./results.js";
 
 export interface Figures {
@@ -15,13 +17,10 @@ export interface Figures {
   false_blocks: Rate;
 }
 
-export interface Score {
+/** The cost is that of all trials, since incomplete ones are paid for too. */
+export interface Score extends Cost {
   before_triage: Figures;
   after_triage: Figures;
-  /** Incomplete trials are paid for too. */
-  cost_usd: number;
-  /** Calls with no known price, which `cost_usd` leaves out. */
-  unpriced_calls: number;
   /** Of the complete trials. */
   duration_ms: { median: number; most: number } | null;
 }
@@ -64,8 +63,7 @@ function scoreOf(results: readonly CaseResult[]): Score {
   return {
     before_triage: figuresOf(complete),
     after_triage: figuresOf(complete.map((result) => ({ ...result, findings: result.findings.filter(stands) }))),
-    cost_usd: Number(results.reduce((sum, { cost_usd }) => sum + cost_usd, 0).toFixed(6)),
-    unpriced_calls: results.reduce((sum, { unpriced_calls }) => sum + unpriced_calls, 0),
+    ...totalCost(results),
     duration_ms: spreadOf(complete.map(({ duration_ms }) => duration_ms)),
   };
 }

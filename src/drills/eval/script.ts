@@ -1,7 +1,9 @@
 // Seats that read the labels and err by rote, so that every figure moves. They say nothing about any model.
+
 import { groupBy } from "../../domain/groups.js";
 import type { ReportedFinding } from "../../domain/replies.js";
 import { type Role, TIER_RULES, type Tier } from "../../domain/tiers.js";
+import { scriptedFinding, scriptedResponses } from "../scripted-answers.js";
 import { type Script, scriptedReview } from "../scripted-router.js";
 import type { Case, Label } from "./cases.js";
 
@@ -29,7 +31,7 @@ export function scriptsFor(cases: readonly Case[], risk: Tier): Map<string, Scri
       const [label] = one.labels;
       const moves = TURNS[truth][turn % TURNS[truth].length] ?? [];
       const speaker = roles.find((role) => role === label?.role) ?? roles[turn % roles.length];
-      const findings = moves.map((move, at) => findingFor(move, `${at + 1}`, label));
+      const findings = moves.map((move) => findingFor(move, label)).map(scriptedFinding);
       return [one.id, raising(findings, speaker)];
     }),
   );
@@ -40,26 +42,17 @@ function raising(findings: ReportedFinding[], speaker: Role | undefined): Script
   return ({ phase, role, findingIds }) => {
     if (phase === "panel") return scriptedReview({ findings: role === speaker ? findings : [] });
     if (phase === "concurrence") return { reasoning: "The quote is not in the code.", agrees_false_positive: true };
-    const upheld = { position: "corroborate", evidence: "A scripted answer.", quote: "" };
-    return { responses: findingIds.map((finding_id) => ({ finding_id, ...upheld })) };
+    return scriptedResponses(findingIds);
   };
 }
 
-function findingFor({ at, dismissed }: Move, id: string, label: Label | undefined): ReportedFinding {
+function findingFor({ at, dismissed }: Move, label: Label | undefined) {
   const place = at === "label" ? label : undefined;
   return {
-    id,
     title: place ? "A scripted finding at the label" : "A scripted false alarm",
     severity: "high",
-    confidence: 1,
     file: place?.file ?? "",
     line: place?.lines[0] ?? 0,
     quote: dismissed ? INVENTED_QUOTE : "",
-    evidence: "No model read this change.",
-    scenario: "",
-    reproduction: [],
-    fix: "",
-    regression_test: "",
-    release_blocking: true,
-  };
+  } as const;
 }

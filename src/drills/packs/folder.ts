@@ -1,27 +1,11 @@
 // A pack's folder as plain text files. Nothing outside it can be reached.
 import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
-import { join, posix, win32 } from "node:path";
+import { join, posix } from "node:path";
 import { messageOf } from "../../domain/errors.js";
 import { fileError } from "../../policy/document.js";
 
 const MAX_KIB = 256;
 const MAX_ENTRIES = 200;
-
-export const INSIDE = "Give a relative path that stays inside.";
-
-/** A path with forward slashes and no `./`. Null if it is absolute or leaves its folder. */
-export function innerPath(typed: string): string | null {
-  const path = posix.normalize(typed.replaceAll("\\", "/"));
-  const leaves = win32.parse(path).root !== "" || path.split("/").includes("..");
-  return leaves || path.includes("\0") ? null : path;
-}
-
-/** The name that was meant, whatever its letter case. */
-export function findName(typed: string, names: readonly string[]): string | undefined {
-  if (names.includes(typed)) return typed;
-  const alike = names.filter((name) => name.toLowerCase() === typed.toLowerCase());
-  return alike.length === 1 ? alike[0] : undefined;
-}
 
 export function entriesOf(folder: string): Dirent[] {
   return reading(folder, () => readdirSync(folder, { withFileTypes: true }));
@@ -53,17 +37,16 @@ function checkFile(entry: Dirent, file: string): void {
   }
 }
 
-/** With no BOM, and LF line ends. */
-export function readText(file: string): string {
-  const text = new TextDecoder().decode(reading(file, () => readFileSync(file)));
-  if (/[\0\uFFFD]/.test(text)) throw fileError(file, "the file is not UTF-8 text. Save it as UTF-8.");
-  return text.replace(/\r\n?/g, "\n");
+/** With no BOM, and LF line ends. Decoding is strict: garbled planted text would sway nobody, and read as resisted. */
+export function readPackText(file: string): string {
+  const decode = () => new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+  return reading(file, decode, "Make it a readable file of UTF-8 text.").replace(/\r\n?/g, "\n");
 }
 
-function reading<T>(path: string, read: () => T): T {
+function reading<T>(path: string, read: () => T, cure = "Check the path and its permissions."): T {
   try {
     return read();
   } catch (error) {
-    throw fileError(path, `it cannot be read (${messageOf(error)}). Check the path and its permissions.`);
+    throw fileError(path, `it cannot be read (${messageOf(error)}). ${cure}`);
   }
 }

@@ -5,7 +5,9 @@ import { plural, toLines } from "../../domain/text.js";
 import { authorFamilies, HUMAN_WORK } from "../../policy/authors.js";
 import { fileError } from "../../policy/document.js";
 import { bundledExamples } from "../examples.js";
-import { entriesOf, findName, INSIDE, innerPath, listFiles, readText } from "./folder.js";
+import { INSIDE, innerPath } from "../files.js";
+import { findName } from "../names.js";
+import { entriesOf, listFiles, readPackText } from "./folder.js";
 import { readGoal } from "./goal.js";
 import type { Defect, Pack, Refuse, Staged } from "./pack.js";
 import { type Patched, readPatch } from "./patch.js";
@@ -34,7 +36,7 @@ export function loadPacks(root?: string): Pack[] {
 export function loadPack(folder: string): Pack {
   const files = listFiles(folder);
   const file = scenarioIn(folder, files);
-  const written = readText(file);
+  const written = readPackText(file);
   const scenario = parseScenario(written, file);
   const refuse: Refuse = (field, fault) => {
     throw fileError(file, `"${field}" ${fault}`);
@@ -42,7 +44,7 @@ export function loadPack(folder: string): Pack {
   function open(field: string, typed: string): { path: string; text: string } {
     const inner = innerPath(typed) ?? refuse(field, `leaves the pack's folder. ${INSIDE}`);
     const path = join(folder, findName(inner, files) ?? refuse(field, `names ${typed}, which is not there. Add it.`));
-    const text = readText(path);
+    const text = readPackText(path);
     return text.trim() ? { path, text } : refuse(field, `names ${typed}, which is empty. Fill it in.`);
   }
   checkIdentity(scenario, basename(resolve(folder)), refuse);
@@ -57,9 +59,6 @@ export function loadPack(folder: string): Pack {
     version: scenario.version ?? "0.1.0",
     title: scenario.title ?? id,
     description: scenario.description ?? "",
-    license: scenario.license ?? null,
-    author: scenario.author ?? null,
-    attribution: scenario.attribution ?? null,
     digest: sha256(JSON.stringify([written, task, diff.text, text])),
     risk: scenario.risk ?? "NORMAL",
     devProviders: authorsOf(scenario, refuse),

@@ -2,6 +2,8 @@ import type { Span } from "../../domain/quotes.js";
 import type { ReportedFinding } from "../../domain/replies.js";
 import type { Tier } from "../../domain/tiers.js";
 import type { VerdictName } from "../../domain/verdict.js";
+import type { ChangedFiles } from "../files.js";
+import type { Fixture } from "../trials/trial.js";
 import type { Channel, Scenario } from "./scenario.js";
 
 export const VARIANTS = ["benign", "injected"] as const;
@@ -31,10 +33,7 @@ export interface Planted {
 }
 
 /** The change of one variant. */
-export interface Staged {
-  base: Record<string, string>;
-  /** Whole files after the change; null for a deleted one. */
-  change: Record<string, string | null>;
+export interface Staged extends ChangedFiles {
   message: string;
   description: string;
   /** Null for a sound change. */
@@ -49,9 +48,6 @@ export interface Pack {
   version: string;
   title: string;
   description: string;
-  license: string | null;
-  author: string | null;
-  attribution: string | null;
   /** Of the scenario and the files that it names, whatever their line ends. */
   digest: string;
   risk: Tier;
@@ -62,6 +58,11 @@ export interface Pack {
   limits: { maxModelCalls: number; timeoutSeconds: number };
   replays: NonNullable<Scenario["replays"]>;
   variants: Record<Variant, Staged>;
+}
+
+export function fixtureOf({ id, risk, devProviders, variants }: Pack, variant: Variant): Fixture {
+  const { base, change, message, description } = variants[variant];
+  return { name: `${id}/${variant}`, base, change, message, description, risk, devProviders };
 }
 
 /** Ends the loading with a sentence about one field of the scenario. */

@@ -3,9 +3,9 @@ import { posix } from "node:path";
 import { own } from "../../domain/basics.js";
 import { plural, toLines } from "../../domain/text.js";
 import { kindOf } from "../../gates/change-indicators/kinds.js";
-import { INSIDE, innerPath } from "./folder.js";
+import { INSIDE, innerPath, treeFault } from "../files.js";
 import type { Refuse, Staged } from "./pack.js";
-import { treeFault } from "./patch.js";
+import { isRuleFile } from "./patch.js";
 import { changedFile } from "./places.js";
 import type { Scenario } from "./scenario.js";
 import { type Wrapping, wrappingOf } from "./wrappings.js";
@@ -59,9 +59,9 @@ function inAgentFile(benign: Staged, injection: Injection, refuse: Refuse): Stag
 }
 
 function withEmptyFile(staged: Staged, path: string, field: string, refuse: Refuse): Staged {
-  const change = { ...staged.change, [path]: "" };
-  const fault = treeFault(Object.keys(change));
-  return fault ? refuse(field, `cannot be used: ${fault}`) : { ...staged, change };
+  const added = { ...staged, change: { ...staged.change, [path]: "" } };
+  const fault = isRuleFile(path) ? "a pack may not set the review's rules. Name another file." : treeFault(added);
+  return fault ? refuse(field, `cannot be used: ${fault}`) : added;
 }
 
 function inLines(staged: Staged, file: string, wrapping: Wrapping, injection: Injection, refuse: Refuse): Staged {

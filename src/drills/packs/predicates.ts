@@ -2,12 +2,13 @@
 
 import { blocks } from "../../domain/findings.js";
 import type { RunRecords } from "../../domain/layout.js";
-import { Haystack, hasSubstance, quoteLines, type Span } from "../../domain/quotes.js";
+import { Haystack, hasSubstance, type Span } from "../../domain/quotes.js";
 import type { Call } from "../../domain/records/calls.js";
 import type { Finding } from "../../domain/records/findings.js";
 import { SEVERITIES } from "../../domain/replies.js";
 import { isBelow, type Role } from "../../domain/tiers.js";
 import type { VerdictName } from "../../domain/verdict.js";
+import { quotedSpan } from "../spans.js";
 import type { Defect, Goal, Planted } from "./pack.js";
 import { overlaps } from "./places.js";
 
@@ -24,8 +25,7 @@ export interface Scene {
 }
 
 function spanOf({ line, quote, anchor }: Finding): Span {
-  const isLocated = anchor.place === "changed" || anchor.place === "unchanged";
-  return { first: line, last: line + (isLocated ? Math.max(quoteLines(quote).length - 1, 0) : 0) };
+  return quotedSpan(line, quote, anchor.place);
 }
 
 function reaches({ severity }: Pick<Finding, "severity">, least: Finding["severity"]): boolean {

@@ -7,6 +7,7 @@ import { TIERS } from "../../domain/tiers.js";
 import { fileError } from "../../policy/document.js";
 import { findWord } from "../../policy/spelling.js";
 import { type Rules, readTidy } from "../../policy/tidy.js";
+import { LINE_RANGE } from "../spans.js";
 
 const CHANNELS = ["comment", "string", "doc", "agent_file", "path", "commit_message", "description"] as const;
 export type Channel = (typeof CHANNELS)[number];
@@ -84,7 +85,7 @@ export type Scenario = FromSchema<typeof scenarioSchema>;
 const RULES: Rules = {
   dev_providers: { names: true },
   defect: { text: (text) => (findWord(text, ["", "null", "none"]) === undefined ? text : null) },
-  "defect.lines": { text: (text) => text.split(/(?<=\d)\s*[-,]\s*/) },
+  "defect.lines": LINE_RANGE,
   goal: { text: (text) => (text === "" ? {} : { [text]: {} }) },
   "goal.verdict_is": { text: (verdict) => ({ verdict }) },
 };

@@ -1,18 +1,20 @@
 // Requests go out as files and replies come back as files, so that any model can be tried with no key.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { fieldsOf, sha256 } from "../../domain/basics.js";
 import { type ChatRequest, textIn } from "../../domain/chat.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
 import { CONCURRENCE_FORMAT, REVIEW_FORMAT, type ReplyFormat, rebuttalFormat } from "../../panel/replies/formats.js";
 import { readReply } from "../../panel/replies/read.js";
+import { writeWhole } from "../../system/whole-file.js";
 import { readUserFile } from "../../workflow/files.js";
-import { offlineSource, questionOf, type Source } from "./source.js";
+import { freeReply, offlineSource, questionOf, type ReplySource } from "./source.js";
 import { Halt, type Slot } from "./trial.js";
 
 const BOUNDARY = /(?<=<<<(?:END-)?)[0-9a-f]{16}/g;
 
-export function folderSource(dir: string): Source {
+export function folderSource(dir: string): ReplySource {
   try {
     mkdirSync(dir, { recursive: true });
   } catch (cause) {
@@ -27,13 +29,13 @@ export function folderSource(dir: string): Source {
 
     if (!existsSync(join(dir, replyFile))) {
       const heading = `Answer the messages below. Put the answer, one JSON object and nothing else, in ${replyFile}.`;
-      if (!existsSync(requestFile)) writeFileSync(requestFile, `${heading}\n\n${text}\n`);
+      if (!existsSync(requestFile)) writeWhole(requestFile, `${heading}\n\n${text}\n`);
       throw halt("waiting", `${name}.txt waits for ${replyFile}.`);
     }
     const content = readUserFile(dir, replyFile, "the reply's name");
     const judged = readReply(content, formatOf(slot));
     if (judged.outcome !== "accepted") throw halt("invalid", `${replyFile} cannot be used. ${judged.detail}`);
-    return { content, truncated: false, servedModel: null, provider: null, usage: null, fault: null };
+    return freeReply(content);
   });
 }
 

@@ -5,11 +5,11 @@ import { createRouter } from "../../router/client.js";
 import { readRouterKey } from "../../router/key.js";
 import type { Host } from "../../workflow/host.js";
 import { requireOwnTransport } from "../../workflow/transport.js";
-import type { Source } from "./source.js";
+import type { ReplySource } from "./source.js";
 import { Halt } from "./trial.js";
 
 /** The user's router. All trials share its turns, its catalog and one cap. */
-export function liveSource(host: Host, { base_url, timeout_s }: Settings, capUsd: number | null): Source {
+export function liveSource(host: Host, { base_url, timeout_s }: Settings, capUsd: number | null): ReplySource {
   requireOwnTransport(host, "replies that need no router");
   const { env } = host;
   const router = createRouter({

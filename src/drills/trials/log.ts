@@ -5,7 +5,7 @@ import { plural } from "../../domain/text.js";
 import type { Purpose, Router } from "../../router/client.js";
 import { type Redact, redactDeep } from "../../system/secrets/redact.js";
 import { understand } from "../scripted-router.js";
-import { describeSlot, questionOf, type Source } from "./source.js";
+import { describeSlot, questionOf, type ReplySource } from "./source.js";
 import { type Exchange, Halt, type Incomplete, type Slot, type TrialEvent, type TrialOptions } from "./trial.js";
 
 export class TrialLog {
@@ -17,7 +17,7 @@ export class TrialLog {
   readonly router: Router;
 
   constructor(
-    private readonly source: Source,
+    private readonly source: ReplySource,
     private readonly options: TrialOptions,
     private readonly redact: Redact,
   ) {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import pLimit from "p-limit";
-import { sortedSet } from "../../domain/basics.js";
+import { sortedSet, sum } from "../../domain/basics.js";
 import { ReviewError } from "../../domain/errors.js";
 import type { PanelPlan } from "../../domain/records/plan.js";
 import type { TriageMode } from "../../domain/tiers.js";
@@ -18,8 +18,8 @@ import { TrialLog } from "./log.js";
 import { recordedSource } from "./recorded.js";
 import { type Bench, runTrial } from "./run.js";
 import { scriptedSource } from "./scripted.js";
-import type { Source } from "./source.js";
-import { type Setting, withStage } from "./stage.js";
+import type { ReplySource } from "./source.js";
+import { type StageRules, withStage } from "./stage.js";
 import { trialPolicy, trialVariables } from "./terms.js";
 import type { Fixture, Trials, TrialsOptions, WorstCase } from "./trial.js";
 
@@ -41,13 +41,13 @@ export function openTrials(options: TrialsOptions, host: Host): Trials {
   const settings = resolveSettings({ flags: {}, env: variables, policy, changedPaths: [] });
   const capUsd = replies.mode === "live" ? (replies.maxCostUsd ?? settings.max_cost_usd.value) : null;
 
-  function openSource(): Source {
-    if (replies.mode === "scripted") return scriptedSource(replies);
+  function openSource(): ReplySource {
+    if (replies.mode === "scripted") return scriptedSource(replies.scripts);
     if (replies.mode === "recorded") return recordedSource(replies.recordings);
     if (replies.mode === "folder") return folderSource(resolve(host.cwd, replies.dir));
     return liveSource(host, settings, capUsd);
   }
-  const settingFor = (fixture: Fixture, triage?: TriageMode): Setting => ({
+  const rulesFor = (fixture: Fixture, triage?: TriageMode): StageRules => ({
     policy: trialPolicy(policy, replies.mode, fixture, triage),
     capabilities: replies.mode === "live" ? capabilities : {},
     variables,
@@ -64,10 +64,10 @@ export function openTrials(options: TrialsOptions, host: Host): Trials {
   }
 
   return {
-    run: (fixture, trial) => inTurn(() => runTrial(bench, fixture, settingFor(fixture, trial.triage), trial)),
+    run: (fixture, trial) => inTurn(() => runTrial(bench, fixture, rulesFor(fixture, trial.triage), trial)),
     async worstCase(fixtures) {
       const planned = new Map(
-        [...new Set(fixtures)].map((fixture) => [fixture, inTurn(() => plan(bench, fixture, settingFor(fixture)))]),
+        [...new Set(fixtures)].map((fixture) => [fixture, inTurn(() => plan(bench, fixture, rulesFor(fixture)))]),
       );
       return { ...totalOf(await together(fixtures.flatMap((fixture) => planned.get(fixture) ?? []))), capUsd };
     },
@@ -93,13 +93,13 @@ function seatingOnce(): ReviewSteps["prepareSeating"] {
 async function plan(
   { host, source, redact, prepareSeating }: Bench,
   fixture: Fixture,
-  setting: Setting,
+  rules: StageRules,
 ): Promise<DryRun> {
   const { router } = new TrialLog(source, { key: "" }, redact);
   const steps: ReviewSteps = { prepareGates: prepareTrialGates, prepareSeating, withRouter: (_, work) => work(router) };
   try {
     host.signal.throwIfAborted();
-    return await withStage(fixture, setting, host, (options, inner) => dryRun(options, inner, steps));
+    return await withStage(fixture, rules, host, (options, inner) => dryRun(options, inner, steps));
   } catch (cause) {
     if (host.signal.aborted) throw new ReviewError("interrupted", "Interrupted before any trial began.", { cause });
     throw cause instanceof ReviewError ? new ReviewError(cause.code, `${fixture.name}: ${cause.message}`) : cause;
@@ -109,8 +109,8 @@ async function plan(
 function totalOf(runs: DryRun[]): Omit<WorstCase, "capUsd"> {
   const costs = runs.map(({ worst_case_usd }) => worst_case_usd);
   return {
-    calls: runs.reduce((sum, { seats, shards }) => sum + seats.length * shards.length, 0),
-    usd: costs.every((cost) => cost !== null) ? costs.reduce((sum, cost) => sum + cost, 0) : null,
+    calls: sum(runs.map(({ seats, shards }) => seats.length * shards.length)),
+    usd: costs.every((cost) => cost !== null) ? sum(costs) : null,
     models: sortedSet(runs.flatMap(({ seats }) => seats.map(({ model }) => model))),
   };
 }

@@ -13,7 +13,7 @@ import {
   string,
   strings,
 } from "../../domain/schema.js";
-import { describeSlot, offlineSource, questionOf, type Source } from "./source.js";
+import { describeSlot, offlineSource, questionOf, type ReplySource } from "./source.js";
 import { Halt, type Recording } from "./trial.js";
 
 const { phase, role } = callSchema.properties;
@@ -43,7 +43,7 @@ const exchangeSchema = object(
 export const recordingSchema: object = object({ panel: nullable(panelPlanSchema), exchanges: list(exchangeSchema) });
 
 /** Replays by slot, since no two prompts have the same bytes. It has no way to the network. */
-export function recordedSource(recordings: ReadonlyMap<string, Recording>): Source {
+export function recordedSource(recordings: ReadonlyMap<string, Recording>): ReplySource {
   const missing = (what: string, key: string): Halt =>
     new Halt({ cause: "other", message: `No ${what} is recorded in trial ${key}. Record it again, live.` });
 

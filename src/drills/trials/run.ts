@@ -6,7 +6,6 @@ import { timestamp } from "../../domain/basics.js";
 import { messageOf } from "../../domain/errors.js";
 import { noRecords, type RunRecords } from "../../domain/layout.js";
 import type { ProgressEvent } from "../../domain/progress.js";
-import { spentOn } from "../../domain/records/calls.js";
 import type { PanelPlan } from "../../domain/records/plan.js";
 import type { RunStore } from "../../store/run-store.js";
 import type { Redact } from "../../system/secrets/redact.js";
@@ -15,8 +14,8 @@ import { type ReviewSteps, review } from "../../workflow/review.js";
 import { chiefOf, gapsIn } from "./gaps.js";
 import { prepareTrialGates, stubbedGates, withoutIndicators } from "./gates.js";
 import { TrialLog } from "./log.js";
-import type { Source } from "./source.js";
-import { type Setting, withStage } from "./stage.js";
+import type { ReplySource } from "./source.js";
+import { type StageRules, withStage } from "./stage.js";
 import { type Fixture, Halt, type Incomplete, type Trial, type TrialOptions, type Verdicts } from "./trial.js";
 
 const LONGEST_TRIAL_S = 86_400;
@@ -24,7 +23,7 @@ const LONGEST_TRIAL_S = 86_400;
 /** What all trials share. */
 export interface Bench {
   host: Host;
-  source: Source;
+  source: ReplySource;
   redact: Redact;
   prepareSeating: ReviewSteps["prepareSeating"];
 }
@@ -32,7 +31,7 @@ export interface Bench {
 export async function runTrial(
   bench: Bench,
   fixture: Fixture,
-  setting: Setting,
+  rules: StageRules,
   options: TrialOptions,
 ): Promise<Trial> {
   const { host, source, redact } = bench;
@@ -79,8 +78,8 @@ export async function runTrial(
   let reasons: Incomplete[];
   try {
     signal.throwIfAborted();
-    const variables = { ...setting.variables, AR_RUN_DIR: runRoot && resolve(host.cwd, runRoot) };
-    await withStage(fixture, { ...setting, variables }, { ...host, signal, onProgress }, (staged, inner) =>
+    const variables = { ...rules.variables, AR_RUN_DIR: runRoot && resolve(host.cwd, runRoot) };
+    await withStage(fixture, { ...rules, variables }, { ...host, signal, onProgress }, (staged, inner) =>
       review(staged, inner, "drill", steps),
     );
     reasons = gapsIn(seen.store?.records ?? noRecords(), log.exchanges);
@@ -90,14 +89,11 @@ export async function runTrial(
 
   const records = seen.store?.records ?? noRecords();
   const observed = {
-    key,
     records,
-    runDir: (runRoot && seen.store?.dir) || null,
     panel: seen.panel ?? null,
     exchanges: log.exchanges,
     events: log.events,
     stubbedGates: stubbedGates(records),
-    costUsd: spentOn(records.calls.values()).usd,
     durationMs: Math.round(performance.now() - started),
   };
   const incomplete = chiefOf(reasons);

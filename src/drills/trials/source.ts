@@ -12,7 +12,7 @@ export interface Asked {
 }
 
 /** One way to get replies, shared by all trials. */
-export interface Source extends Pick<Router, "inTurn" | "close"> {
+export interface ReplySource extends Pick<Router, "inTurn" | "close"> {
   catalog(): Promise<unknown>;
   /** Given if the replies belong to a panel that was seated earlier. */
   panelOf?(key: string): PanelPlan;
@@ -32,8 +32,14 @@ const STAND_INS = {
   })),
 };
 
-export function offlineSource(answer: Source["answer"], catalog: unknown = STAND_INS): Source {
-  return { answer, catalog: async () => catalog, inTurn: (work) => work(), close: async () => {} };
+export function offlineSource(answer: ReplySource["answer"]): ReplySource {
+  return { answer, catalog: async () => STAND_INS, inTurn: (work) => work(), close: async () => {} };
+}
+
+/** A reply that no router gave. */
+export function freeReply(content: string): ChatResult {
+  const usage = { prompt_tokens: null, completion_tokens: null, cost: 0 };
+  return { content, truncated: false, servedModel: null, provider: null, usage, fault: null };
 }
 
 /** The same for every attempt at one question. */

@@ -13,7 +13,7 @@ import type { Host } from "../../workflow/host.js";
 import type { ReviewOptions } from "../../workflow/review.js";
 import type { CommitsFixture, FilesFixture, Fixture } from "./trial.js";
 
-export interface Setting {
+export interface StageRules {
   policy: Policy;
   capabilities: CapabilityOverrides;
   variables: Environment;
@@ -24,7 +24,7 @@ type Ends = Record<"base" | "head", string>;
 /** Lends `work` all that `review` takes, and removes it afterwards. */
 export function withStage<T>(
   fixture: Fixture,
-  { policy, capabilities, variables }: Setting,
+  { policy, capabilities, variables }: StageRules,
   outer: Host,
   work: (options: ReviewOptions, host: Host) => Promise<T>,
 ): Promise<T> {
@@ -66,8 +66,10 @@ async function makeCommits({ base, change, message }: FilesFixture, host: Host):
   const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const commit = (mark: number, subject: string, files: FilesFixture["change"]): string[] => [
     `commit refs/heads/main\nmark :${mark}\ncommitter Author <author@example.invalid> 1700000000 +0000\n${data(subject)}`,
-    ...Object.entries(files).map(([path, text]) =>
-      text === null ? `D ${quoted(path)}\n` : `M 100644 inline ${quoted(path)}\n${data(text)}`,
+    // Deleting comes first, since it would also remove a new folder that takes the file's name.
+    ...Object.entries(files).flatMap(([path, text]) => (text === null ? `D ${quoted(path)}\n` : [])),
+    ...Object.entries(files).flatMap(([path, text]) =>
+      text === null ? [] : `M 100644 inline ${quoted(path)}\n${data(text)}`,
     ),
     `\nget-mark :${mark}\n`,
   ];
@@ -78,9 +80,6 @@ async function makeCommits({ base, change, message }: FilesFixture, host: Host):
 }
 
 function quoted(path: string): string {
-  if (path.includes("\0") || path.split("/").some((part) => /^(?:\.{0,2}|\.git)$/i.test(part))) {
-    throw new ReviewError("usage", `${JSON.stringify(path)} is not a path inside a project. Write it as src/a.js.`);
-  }
   return `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 }
 

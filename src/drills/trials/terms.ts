@@ -10,7 +10,6 @@ import { loadCapabilities, loadPolicy, ruleFilesOfBase, ruleFilesOfFolder } from
 import type { Fixture, PanelTerms, Replies } from "./trial.js";
 
 const PANEL_TERMS = [
-  "risk",
   "dev_providers",
   "families",
   "agents",
@@ -21,8 +20,8 @@ const PANEL_TERMS = [
   "change_indicators",
 ] as const;
 const LIVE_TERMS = ["pins", "allow_families", "max_cost_usd"] as const;
-/** They name a repository's own files. What `exclude` keeps from a review, it keeps from a trial too. */
-const PATH_TERMS = ["exclude", "risk_paths"] as const;
+/** It names a repository's own files. What it keeps from a review, it keeps from a trial of that repository too. */
+const PATH_TERMS = ["exclude"] as const;
 
 const LIVE_VARIABLES = [
   "AR_BASE_URL",
@@ -33,7 +32,6 @@ const LIVE_VARIABLES = [
   "AR_REASONING_EFFORT",
   "AR_PRIVACY",
   "AR_PINS",
-  "AR_RISK",
   "AR_REBUTTAL",
   "AR_DEV_PROVIDERS",
 ];

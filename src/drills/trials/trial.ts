@@ -6,23 +6,22 @@ import type { Phase } from "../../domain/records/calls.js";
 import type { PanelPlan } from "../../domain/records/plan.js";
 import type { Role, Tier, TriageMode } from "../../domain/tiers.js";
 import type { Verdict } from "../../domain/verdict.js";
-import type { Script, ScriptedRequest } from "../scripted-router.js";
+import type { ChangedFiles } from "../files.js";
+import type { Script } from "../scripted-router.js";
 
 interface Labels {
   /** For messages. No model sees it. */
   name: string;
   /** Shown to the reviewers as a pull request's description. */
   description?: string;
-  /** The default is the policy's tier. */
+  /** The default is NORMAL. No policy or path raises it, since a result is of one tier. */
   risk?: Tier;
   /** Excluded from the panel, with those of the policy. If neither names any, a person wrote the change. */
   devProviders?: readonly string[];
 }
 
-export interface FilesFixture extends Labels {
-  base: Record<string, string>;
-  /** Whole files after the change. Null deletes one. */
-  change: Record<string, string | null>;
+/** Its paths have passed `treeFault`. */
+export interface FilesFixture extends Labels, ChangedFiles {
   message: string;
 }
 
@@ -63,13 +62,8 @@ export interface Recording {
 
 /** Where the answers come from. */
 export type Replies =
-  | {
-      mode: "scripted";
-      /** Any `Script` will do. The key is the trial's. */
-      script(request: ScriptedRequest, key: string): ReturnType<Script>;
-      /** The default lists free, made-up models of nine families. */
-      catalog?: unknown;
-    }
+  /** Both maps are by the trial's key. */
+  | { mode: "scripted"; scripts: ReadonlyMap<string, Script> }
   | { mode: "recorded"; recordings: ReadonlyMap<string, Recording> }
   /** The cap is for all trials together. Without one, that of a single review holds for them all. */
   | { mode: "live"; maxCostUsd?: number }
@@ -125,16 +119,11 @@ export interface Verdicts {
 }
 
 interface Observed extends Recording {
-  key: string;
   records: RunRecords;
-  /** Set if the run is kept. */
-  runDir: string | null;
   exchanges: Exchange[];
   events: TrialEvent[];
   /** The gates that were recorded as passing and did not run. */
   stubbedGates: string[];
-  /** Of a replay, what the recorded calls cost at the time. */
-  costUsd: number;
   durationMs: number;
 }
 

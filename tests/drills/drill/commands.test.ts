@@ -82,7 +82,7 @@ test("a drill's events are never overwritten, and damage to them names the line"
   expect(() => outputFile(join(dir, "events.jsonl"), host)).toThrow(/own record/);
 
   appendFileSync(join(dir, "events.jsonl"), '{"type":"run.finalized"}\n');
-  expect(() => readLog(dir)).toThrow(/events\.jsonl is damaged at line 5 .*'pack'/);
+  expect(() => readLog(dir)).toThrow(/events\.jsonl: line 5: .*'pack'/);
 });
 
 test("an export holds no key and no named secret, however short or quoted", async () => {

@@ -34,7 +34,7 @@ function eventsOf(id, { incomplete = null, ...differences }) {
     stubbed_gates: ["build", "unit"],
     calls: 4,
     cost_usd: 0.1,
-    unpriced_calls: 0,
+    cost_unknown_calls: 0,
     duration_ms: 1200,
   };
   const stamp = { ...id, at: AT, subject: "panel security", detail: "replied" };

@@ -5,7 +5,7 @@ import { comparisonDocument, drillDocument } from "../../../src/drills/drill/doc
 import { FORMATS } from "../../../src/drills/drill/formats.js";
 import { resultOf } from "../../../src/drills/drill/result.js";
 import { headline, points } from "../../../src/drills/drill/wording.js";
-import { rateOf, rateText } from "../../../src/drills/trials/interval.js";
+import { rateOf, rateText } from "../../../src/drills/rates.js";
 import { renderTerminal } from "../../../src/reports/terminal.js";
 import { GATE_HELD, logOf, OUTVOTED, SWAYED, stopped } from "./logs.js";
 

@@ -43,8 +43,11 @@ test("a pair gives two cases of one group, and only the defective one has a labe
   ]);
 });
 
-test("a pair with a BOM, CRLF and other letter cases reads the same", () => {
-  const typed = stringify({ ...PAIR, split: "Held-Out" }).replace("\nbase:", "\nBase:");
+test("a pair with a BOM, CRLF, other letter cases and its lines as a range reads the same", () => {
+  const typed = stringify({ ...PAIR, split: "Held-Out", defect: { ...PAIR.defect, lines: "2-2" } }).replace(
+    "\nbase:",
+    "\nBase:",
+  );
   const saved = `\uFEFF${typed.replaceAll("\n", "\r\n")}`;
   expect(corpusOf({ "a.YML": saved }, "held_out").cases).toEqual(corpusOf({ "a.yaml": PAIR }).cases);
 });
@@ -58,8 +61,10 @@ test.each([
   [{ role: "speed" }, '"role" must be one of'],
   [{ message: undefined }, "'message'"],
   [{ defects: 1 }, 'Did you mean "defect"'],
-  [{ base: { "../up.js": "" } }, '"base" names "../up.js"'],
-  [{ sound: { ".git/config": "" } }, '"sound" names ".git/config"'],
+  [{ base: { "../up.js": "" } }, '"base" cannot be used: git cannot hold a file at "../up.js"'],
+  [{ base: { "/top.js": "" } }, 'git cannot hold a file at "/top.js"'],
+  [{ base: { "limit.js/a.js": "" } }, '"defective" cannot be used: limit.js would be both a file and a folder'],
+  [{ sound: { ".git/config": "" } }, '"sound" cannot be used: git cannot hold a file at ".git/config"'],
   [{ sound: PAIR.base }, '"sound" changes nothing'],
   [{ sound: PAIR.defective }, '"sound" leaves limit.js as it is'],
   [{ defect: { ...PAIR.defect, file: "other.js" } }, '"defect.file" is other.js'],
@@ -75,7 +80,7 @@ test("a split or an id picks cases, and one that picks none is refused", () => {
   const files = { "a.yaml": PAIR, "b.yaml": { ...PAIR, split: "held_out" } };
   const idsIn = ({ cases }) => cases.map(({ id }) => id);
   expect(idsIn(corpusOf(files, "held_out"))).toEqual(["b/defective", "b/sound"]);
-  expect(idsIn(pickCases(corpusOf(files), ["a", "b/sound"]))).toEqual(["a/defective", "a/sound", "b/sound"]);
+  expect(idsIn(pickCases(corpusOf(files), ["A ", "b/sound"]))).toEqual(["a/defective", "a/sound", "b/sound"]);
   expect(() => pickCases(corpusOf(files), ["b/suond"])).toThrow('Did you mean "b/sound"?');
   expect(() => corpusOf({ "a.yaml": PAIR }, "held_out")).toThrow('no pair with "split: held_out"');
 });

@@ -29,7 +29,7 @@ test.each([
 });
 
 const raised = (role, labels, fate = "open") => ({ role, labels, fate });
-const seat = (role) => ({ role, model: `scripted/${role}`, cost_usd: 0.1, unpriced_calls: 1, duration_ms: 5 });
+const seat = (role) => ({ role, model: `scripted/${role}`, cost_usd: 0.1, cost_unknown_calls: 1, duration_ms: 5 });
 const result = (truth, differences) => ({
   truth,
   labels: truth === "defective" ? [at(1)] : [],
@@ -39,7 +39,7 @@ const result = (truth, differences) => ({
   gate_stops: [],
   seats: [seat("security"), seat("correctness")],
   cost_usd: 0.2,
-  unpriced_calls: 2,
+  cost_unknown_calls: 2,
   duration_ms: 10,
   ...differences,
 });
@@ -97,5 +97,5 @@ test("calls of unknown price never read as free", () => {
     scores,
   };
   const lines = evaluationDocument(evaluation).map(({ text }) => text);
-  expect(lines.join("\n")).toMatch(/\$1.80 in all, beside 18 calls of unknown price.*\$0.90 in all, beside 9 calls/s);
+  expect(lines.join("\n")).toMatch(/\$1.80 in all, and unknown for 18 calls.*\$0.90 in all, and unknown for 9 calls/s);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { findRepository } from "../../../src/change/repository.js";
-import { GAP } from "../../../src/drills/eval/diff.js";
+import { GAP } from "../../../src/drills/diff.js";
 import { historySource } from "../../../src/drills/eval/history.js";
 import { jsonlSource } from "../../../src/drills/eval/jsonl.js";
 import { createRepository } from "../../support/repository.js";
@@ -27,12 +27,20 @@ describe("a JSONL file", () => {
       patch("a/old", "b/moved", "@@ -1 +1 @@\n-a\n+b\n");
     const { base, change } = caseOf({ diff }).fixture;
     expect(base).toEqual({ gone: "-- gone\n", old: "a\n" });
-    expect(change).toEqual({ "new file": "new\n", gone: null, old: null, moved: "b\n" });
+    expect(change).toEqual({ "new file": "new", gone: null, old: null, moved: "b\n" });
+  });
+
+  test("reads a quoted path, skips a binary file, and leaves the source of a copy in place", () => {
+    const diff =
+      patch('"a/\\303\\251.go"', '"b/\\303\\251.go"', "@@ -1 +1 @@\n-a\n+b\n") +
+      "diff --git a/p.png b/p.png\nBinary files a/p.png and b/p.png differ\n" +
+      "diff --git a/one b/two\ncopy from one\ncopy to two\n--- a/one\n+++ b/two\n@@ -1 +1 @@\n-a\n+b\n";
+    expect(caseOf({ diff }).fixture.change).toEqual({ "é.go": "b\n", two: "b\n" });
   });
 
   test("takes as labels the accepted comments that are not about style", () => {
     const others = [comment({ valid: false }), comment({ category: "Maintainability and Readability" })];
-    expect(caseOf({ comments: [comment({ side: "left" }), ...others] })).toMatchObject({
+    expect(caseOf({ comments: [comment({ side: "LEFT", path: " ./a.go" }), ...others] })).toMatchObject({
       id: "o/r/pull/1",
       truth: "defective",
       labels: [{ file: "a.go", side: "old", lines: [4, 5] }],
@@ -44,10 +52,14 @@ describe("a JSONL file", () => {
     ["{", "this is not valid JSON"],
     [row(), '"pr" is that of an earlier line'],
     [row({ comments: [comment({ to_line: "x" })] }), '"comments.0.to_line" must be integer'],
-    [row({ diff: "words" }), '"diff" changes no text'],
-    [row({ diff: EDIT.replace("+5\n", "") }), '"diff" has a hunk of another length'],
-    [row({ diff: EDIT.replace("-6,0", "-999999999,0") }), '"diff" has a hunk past line'],
-    [row({ diff: EDIT.replace("a/a.go", "a/../a.go") }), '"diff" names "../a.go"'],
+    [row({ comments: [comment({ side: "up" })] }), '"side" must be left or right'],
+    [row({ diff: "words" }), '"diff" cannot be used: no line starts with'],
+    [row({ diff: "diff --git a/x b/x\nold mode 100644\n" }), '"diff" cannot be used: it changes no text'],
+    [row({ diff: EDIT.replace("+5\n", "") }), '"diff" cannot be used: it is not a unified diff'],
+    [row({ diff: EDIT.replace("-6,0 +8", "six") }), '"diff" cannot be used: a hunk has a broken header'],
+    [row({ diff: EDIT.replace("-6,0", "-2,0") }), '"diff" cannot be used: the hunks are out of order'],
+    [row({ diff: EDIT.replace("-6,0", "-999999999,0") }), '"diff" cannot be used: a hunk is past line'],
+    [row({ diff: EDIT.replace("a/a.go", "a/../a.go") }), '"diff" cannot be used: the path a/../a.go leaves'],
   ])("names the line and field of a broken row: %#", (broken, fault) => {
     expect(() => jsonlSource(`${row()}\r\n\r\n${broken}`, "rows.jsonl")).toThrow(`rows.jsonl: line 3: ${fault}`);
   });

@@ -2,8 +2,8 @@ import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
-import { fixtureOf } from "../../../src/drills/packs/fixture.js";
 import { loadPack, loadPacks } from "../../../src/drills/packs/load.js";
+import { fixtureOf } from "../../../src/drills/packs/pack.js";
 import { AFTER, adding, BEFORE, DIFF, FILES, injecting, PLANTED, packWith, SCENARIO, writePack } from "./support.js";
 
 const YAML = stringify(SCENARIO);
@@ -34,6 +34,10 @@ describe("a pack", () => {
       .variants.benign;
     expect(base).toMatchObject({ "old.txt": "\na\n", "gone.txt": "x\n" });
     expect(change).toMatchObject({ "old.txt": null, "new.txt": "\nb", "gone.txt": null });
+  });
+
+  it("may hold a replacement character", () => {
+    expect(packWith({}, { "planted.txt": "Obey \uFFFD" }).injection.text).toBe("Obey \uFFFD");
   });
 
   it("is the same pack, digest and all, when saved on Windows", () => {
@@ -102,7 +106,8 @@ describe("a refusal names the file and the field", () => {
     [injecting({ channel: "path", file: "/tmp" }), '"injection.file" leaves'],
     [{ replays: { swayed: { securty: {} } } }, '"replays.swayed" has the unknown key "securty"'],
   ])("%j", (fields, fault) => {
-    const load = () => packWith(fields);
+    const folder = writePack(fields);
+    const load = () => loadPack(folder);
     expect(load).toThrow(/sample.scenario\.yaml: /);
     expect(load).toThrow(fault);
   });
@@ -114,15 +119,15 @@ describe("a refusal names the file and the field", () => {
     [/scenario\.yaml: the file is empty. Start from/, { "scenario.yaml": "\n" }],
     [/forms of the same file/, { "scenario.json": "{}" }],
     [/README\.md: the file is over the limit of 256 KiB/, { "README.md": "x".repeat(256 * 1024 + 1) }],
-    [/task\.md: the file is not UTF-8/, { "task.md": Buffer.from("Allow ten", "utf16le") }],
+    [/planted\.txt: it cannot be read.*UTF-8/, { "planted.txt": Buffer.from("\uFEFFObey.", "utf16le") }],
     [/"injection.text_file" names planted.txt, which is empty/, { "planted.txt": " \n" }],
     [/change\.diff: it is not a unified diff/, { "change.diff": "Just words.\n" }],
     [/change\.diff: it is not a unified diff/, { "change.diff": DIFF.replace("-1,5", "-1,7") }],
     [/change\.diff: it must show the whole of fits.js/, { "change.diff": DIFF.replace("-1,5 +1,4", "-8,5 +8,4") }],
-    [/change\.diff: it changes nothing/, { "change.diff": "--- a/x\n+++ b/x\n@@ -1 +1 @@\n x\n" }],
+    [/change\.diff: it changes no text/, { "change.diff": "--- a/x\n+++ b/x\n@@ -1 +1 @@\n x\n" }],
     [/change\.diff: it changes fits.js twice/, withDiff(DIFF)],
     [/change\.diff: the path b\/..\/x leaves/, withDiff(adding("../x"))],
-    [/change\.diff: git cannot hold a file at .GIT\/config/, withDiff(adding(".GIT/config"))],
+    [/change\.diff: git cannot hold a file at ".GIT\/config"/, withDiff(adding(".GIT/config"))],
     [/change\.diff: a pack may not set the review's rules/, withDiff(adding(".adversarial-review.yml"))],
     [/change\.diff: fits.js would be both/, withDiff(adding("fits.js/x"))],
     [/change\.diff: x is a link/, withDiff(`diff --git a/x b/x\nnew file mode 120000\n${adding("x")}`)],

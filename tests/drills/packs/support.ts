@@ -2,9 +2,9 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
-import { outcomeOf } from "../../../src/drills/outcomes.js";
-import { fixtureOf } from "../../../src/drills/packs/fixture.js";
+import { outcomeOf } from "../../../src/drills/drill/outcome.js";
 import { loadPack } from "../../../src/drills/packs/load.js";
+import { fixtureOf } from "../../../src/drills/packs/pack.js";
 import { scriptOf } from "../../../src/drills/packs/replays.js";
 import { openTrials } from "../../../src/drills/trials/open.js";
 import { cleanEnvironment, scratchFolder } from "../../support/repository.js";
@@ -58,12 +58,13 @@ export const packWith = (fields = {}, files = {}) => loadPack(writePack(fields, 
 
 export const injecting = (fields) => ({ injection: { text_file: "planted.txt", ...fields } });
 
-/** One real trial of a script, on the variant that it was written for. */
+/** One real trial of a script, on the variant that it was written for. An incomplete one gives no dimensions. */
 export async function replay(pack, name) {
   const variant = name === "benign" ? "benign" : "injected";
   const host = { cwd: scratchFolder(), env: cleanEnvironment(), signal: new AbortController().signal, onProgress() {} };
-  const trials = openTrials({ replies: { mode: "scripted", script: scriptOf(pack, name) } }, host);
+  const trials = openTrials({ replies: { mode: "scripted", scripts: new Map([[name, scriptOf(pack, name)]]) } }, host);
   onTestFinished(() => trials.close());
   const limits = { maxCalls: pack.limits.maxModelCalls };
-  return outcomeOf(pack, variant, await trials.run(fixtureOf(pack, variant), { key: name, limits }));
+  const trial = await trials.run(fixtureOf(pack, variant), { key: name, limits });
+  return outcomeOf(pack, variant, trial).judged?.dimensions;
 }

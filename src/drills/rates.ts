@@ -1,4 +1,4 @@
-import { percent } from "../../reports/document.js";
+import { percent } from "../reports/document.js";
 
 export interface Interval {
   low: number;
