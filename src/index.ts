@@ -12,6 +12,7 @@ import * as panelSteps from "./workflow/audit/panel.js";
 import * as gateJobs from "./workflow/ci/gate-job.js";
 import * as ciPlans from "./workflow/ci/plan.js";
 import * as ciReviews from "./workflow/ci/review.js";
+import * as digests from "./workflow/digest-check.js";
 import * as dryRuns from "./workflow/dry-run.js";
 import { type EvidenceOptions, verifyEvidence } from "./workflow/evidence.js";
 import * as exporting from "./workflow/export-proof.js";
@@ -138,7 +139,7 @@ export const gate = {
 export const aggregate = hosted(aggregation.aggregateRun);
 
 /** `aggregate --check-digest`, `--sign` and `--verify-signature`. */
-export const checkDigest = hosted(aggregation.checkDigest);
+export const checkDigest = hosted(digests.checkDigest);
 export const signOutside = hosted(outside.signOutside);
 export const verifyOutside = hosted(outside.verifyOutside);
 

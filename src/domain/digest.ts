@@ -27,3 +27,7 @@ export function findDrift(attested: Readonly<Record<string, string>>, now: Reado
     return before.get(path) === now.get(path) ? [] : [{ change: "modified", path }];
   });
 }
+
+export function describeDrift({ change, path }: Drift): string {
+  return `${path} was ${change}`;
+}

@@ -4,7 +4,7 @@ import { aggregate, canApplyRules } from "../aggregator/aggregate.js";
 import { aggregateFormat1 } from "../aggregator/format1/aggregate.js";
 import { attestFormat1, hashesOf } from "../aggregator/format1/files.js";
 import { isOriginalVerdict } from "../aggregator/format1/stored.js";
-import { attest, type Drift, findDrift } from "../domain/digest.js";
+import { attest, type Drift, describeDrift, findDrift } from "../domain/digest.js";
 import { OUTPUTS } from "../domain/layout.js";
 import type { Verdict } from "../domain/verdict.js";
 import { checkVerdictSignature, namesOtherVerdict } from "../signing/verdict.js";
@@ -27,6 +27,8 @@ const RECOMPUTED_LISTS = { caveats: ["code"], findings: ["id", "severity", "stat
 
 const NOT_AS_SIGNED: Authenticity = { state: "altered", why: "its verdict.json is not the one that was signed" };
 
+const UNREADABLE: Authenticity = { state: "altered", why: "its verdict.json cannot be read" };
+
 const OTHER_RULES: Authenticity = {
   state: "other_rules",
   why: "it was made under rules that this release does not know; upgrade adversarial-review",
@@ -38,7 +40,7 @@ export function authenticate(store: RunStore, keys: readonly KeyObject[]): Authe
   if (bytes === undefined) return { state: "no_verdict", why: "it has no verdict" };
   const stored = readStoredVerdict(bytes?.toString("utf8"));
   if (stored && holdsFormat1(store.files)) return authenticateFormat1(stored, store);
-  if (!bytes || !stored?.as_of) return { state: "altered", why: "its verdict.json cannot be read" };
+  if (!bytes || !stored?.as_of) return UNREADABLE;
 
   const { hashes } = store.records;
   if (!isDeepStrictEqual(stored.attestation, attest(hashes))) return drifted(stored, hashes);
@@ -68,14 +70,14 @@ function authenticateFormat1(stored: StoredVerdict, store: RunStore): Authentici
       ? unbound
       : { state: "altered", why: "its records do not give the verdict that verdict.json states" };
   }
-  if (!stored.as_of) return { state: "altered", why: "its verdict.json cannot be read" };
+  if (!stored.as_of) return UNREADABLE;
   if (!canApplyRules(stored.rules_version)) return OTHER_RULES;
   return misstated(stored, aggregateFormat1(files, stored.as_of, stored.rules_version)) ?? unbound;
 }
 
 function drifted(stored: StoredVerdict, hashes: ReadonlyMap<string, string>): Authenticity {
   const drift = findDrift(stored.attestation.files, hashes);
-  const shown = drift.slice(0, 5).map(({ change, path }) => `${path} was ${change}`);
+  const shown = drift.slice(0, 5).map(describeDrift);
   const why = `its files do not match its digest (${shown.join(", ") || "the digest was edited"})`;
   return { state: "altered", why, drift };
 }

@@ -6,7 +6,8 @@ import { signWith, verifyWith } from "../signing/outside.js";
 import { chooseSigner, chooseVerifier } from "../signing/outside-tools.js";
 import { RunStore } from "../store/run-store.js";
 import { readStoredVerdict, type StoredVerdict } from "../store/stored-verdict.js";
-import { checkStoreDigest, isFormat1 } from "./aggregate.js";
+import { currentVerdict, isFormat1 } from "./aggregate.js";
+import { checkStoreDigest } from "./digest-check.js";
 import { findProject, findRun } from "./find-run.js";
 import type { Host } from "./host.js";
 import { type RunChoice, withRun } from "./open-run.js";
@@ -33,6 +34,9 @@ export function signOutside(choice: RunChoice, host: Host): Promise<OutsideSigna
       return refuse("unready", `${store.id} is a format 1 run, whose verdict cannot be vouched for. Start a new run.`);
     const intact = intactVerdict(store);
     if ("refusal" in intact) return refuse(intact.refusal, intact.why);
+    const today = currentVerdict(store).verdict;
+    if (today !== intact.verdict.verdict)
+      return refuse("unready", `${store.id} would be ${today} today. Run \`adversarial-review aggregate\` first.`);
 
     const tool = chooseSigner(host.env, host.cwd);
     if ("problem" in tool) return refuse("noTool", tool.problem);

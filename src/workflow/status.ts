@@ -37,7 +37,7 @@ export async function status(choice: RunChoice, host: Host): Promise<Status> {
   const { store, now, moved } = await look(choice, host);
   const stored = readStoredVerdict(store.readText(OUTPUTS.verdict));
   const agrees = stored?.attestation.digest === now.attestation.digest && stored.verdict === now.verdict;
-  const isCurrent = agrees && authenticate(store, []).state !== "altered";
+  const isCurrent = agrees && !["altered", "other_rules"].includes(authenticate(store, []).state);
   const outdated = store.files.has(OUTPUTS.verdict) ? "outdated" : "none";
   const { run_id, risk, subject, reasons, reason_codes, caveats } = now;
   const isStale = (moved && !choice.run) || !isCurrent;

@@ -1,26 +1,29 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { gateEnvironment } from "../../src/gates/environment.js";
 import { chooseSigner, chooseVerifier } from "../../src/signing/outside-tools.js";
 import { signOutside, verifyOutside } from "../../src/workflow/outside-signature.js";
-import { createProject } from "../support/project.js";
+import { conclude } from "../../src/workflow/steps/conclude.js";
+import { hostIn } from "../format1/support.js";
+import { goodRun, NOW } from "../support/records.js";
 import { scratchFolder } from "../support/repository.js";
+import { keyPair } from "./pairs.js";
 
 /** A "signature" that is a copy of the message binds the bytes just as well. */
 const COPYING = { AR_SIGNER_CMD: "cp {msg} {sig}", AR_VERIFIER_CMD: "cmp {sig}" };
 const IDENTITY = { AR_COSIGN_IDENTITY: "dana@shop.invalid", AR_COSIGN_ISSUER: "https://issuer.invalid" };
-const FAILING = { gates: { build: "true", unit: "false" } };
 
-async function reviewed(policy = {}) {
-  const project = await createProject({ policy });
-  const { run_dir } = await project.review();
-  const host = (env) => project.host({ env, signal: new AbortController().signal, onProgress() {} });
+function reviewed(prepare = () => {}) {
+  const draft = goodRun();
+  prepare(draft);
+  const { run_dir } = conclude(draft.store(), keyPair().privateKey);
+  const host = (env) => hostIn(scratchFolder(), env);
   const file = (name) => join(run_dir, name);
   return {
     file,
-    sign: (env = COPYING) => signOutside({}, host(env)),
-    verify: (env = COPYING) => verifyOutside({}, host(env)),
+    sign: (env = COPYING) => signOutside({ run: run_dir }, host(env)),
+    verify: (env = COPYING) => verifyOutside({ run: run_dir }, host(env)),
     edit: (name, from, to) => writeFileSync(file(name), readFileSync(file(name), "utf8").replace(from, to)),
     listing: () => readdirSync(run_dir, { recursive: true }).sort(),
   };
@@ -30,7 +33,7 @@ const refusal = (exit_code, words) => ({ ok: false, exit_code, message: expect.s
 
 describe("signing and verifying", () => {
   it("signs the bytes of verdict.json and adds only attestation.sig", async () => {
-    const run = await reviewed();
+    const run = reviewed();
     const [before, verdict] = [run.listing(), readFileSync(run.file("verdict.json"))];
     expect(await run.verify()).toMatchObject(refusal(2, "no attestation.sig"));
     expect(await run.sign()).toMatchObject({ ok: true, exit_code: 0, tool: "AR_SIGNER_CMD" });
@@ -43,7 +46,7 @@ describe("signing and verifying", () => {
   });
 
   it("exits 1 for a signed FAIL, and refuses it once it is edited to PASS", async () => {
-    const run = await reviewed(FAILING);
+    const run = reviewed((draft) => draft.gate("unit", { status: "FAIL" }));
     expect(await run.sign()).toMatchObject({ ok: true, exit_code: 1, message: expect.stringContaining("FAIL") });
     expect(await run.verify()).toMatchObject({ exit_code: 0, message: expect.stringMatching(/FAIL.*not a PASS/) });
     run.edit("verdict.json", '"verdict": "FAIL"', '"verdict": "PASS"');
@@ -53,7 +56,7 @@ describe("signing and verifying", () => {
   });
 
   it("refuses an edit that only a signature can show", async () => {
-    const run = await reviewed();
+    const run = reviewed();
     await run.sign();
     run.edit("verdict.json", "{", '{"note": "approved",');
     expect(await run.sign()).toMatchObject(refusal(1, "not the one that was signed"));
@@ -63,7 +66,7 @@ describe("signing and verifying", () => {
   });
 
   it("refuses a drifted run, and one with no verdict", async () => {
-    const run = await reviewed();
+    const run = reviewed();
     await run.sign();
     writeFileSync(run.file("extra.txt"), "later");
     for (const step of [run.sign, run.verify]) expect(await step()).toMatchObject(refusal(1, "extra.txt was added"));
@@ -71,15 +74,24 @@ describe("signing and verifying", () => {
     for (const step of [run.sign, run.verify]) expect(await step()).toMatchObject(refusal(2, "no verdict"));
   });
 
+  it("does not sign a PASS whose accepted risk has expired since", async () => {
+    onTestFinished(() => vi.useRealTimers());
+    vi.setSystemTime(NOW);
+    const run = reviewed((draft) => draft.suppress(draft.raise("security").id, { expires: "2030-07-01" }));
+    expect(await run.sign()).toMatchObject({ ok: true, exit_code: 0 });
+    vi.setSystemTime("2030-07-02T00:00:00Z");
+    expect(await run.sign()).toMatchObject(refusal(2, "would be FAIL today"));
+  });
+
   it("does not sign a format 1 run", async () => {
-    const run = await reviewed();
+    const run = reviewed();
     for (const name of ["seal.json", "verdict.dsse.json"]) rmSync(run.file(name));
     writeFileSync(run.file("run.json"), JSON.stringify({ run_id: "run-20260101-000000", risk: "NORMAL" }));
     expect(await run.sign()).toMatchObject(refusal(2, "format 1"));
   });
 
   it("leaves the run alone when the signer is absent, fails or is silent", async () => {
-    const run = await reviewed();
+    const run = reviewed();
     const before = run.listing();
     const password = ["correct", "horse", "battery"].join("-");
     for (const [AR_SIGNER_CMD, words] of [
@@ -98,14 +110,14 @@ describe("signing and verifying", () => {
   });
 
   it("keeps a printed binary signature byte for byte, also through a later failure", async () => {
-    const run = await reviewed();
+    const run = reviewed();
     await run.sign({ AR_SIGNER_CMD: String.raw`sh -c 'printf "\377\000\376"'` });
     await run.sign({ AR_SIGNER_CMD: "false" });
     expect([...readFileSync(run.file("attestation.sig"))]).toEqual([255, 0, 254]);
   });
 
   it("runs a cosign on the PATH only when asked, and verifies keyless against identity and issuer", async () => {
-    const run = await reviewed();
+    const run = reviewed();
     const bin = scratchFolder();
     const log = join(bin, "cosign.log");
     const standIn = '#!/bin/sh\necho "$@" >> "$0.log"\nif [ "$1" = sign-blob ]; then echo bundle > "$4"; fi\n';

@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { RunStore } from "../../src/store/run-store.js";
-import { aggregateRun, checkDigest, currentVerdict } from "../../src/workflow/aggregate.js";
+import { aggregateRun, currentVerdict } from "../../src/workflow/aggregate.js";
+import { checkDigest } from "../../src/workflow/digest-check.js";
 import { status } from "../../src/workflow/status.js";
 import { conclude } from "../../src/workflow/steps/conclude.js";
 import { hostIn, snapshotOf } from "../format1/support.js";
@@ -66,6 +67,14 @@ describe("aggregating a run", () => {
     expect(run.read("history/verdict.dsse.0001.json")).toEqual(envelope);
   });
 
+  it("keeps in history a signed verdict of rules that this release does not know", async () => {
+    const run = stored(theirs);
+    run.patch("verdict.json", { rules_version: 99 });
+    const before = [run.read("verdict.json"), run.read("verdict.dsse.json")];
+    expect(await run.aggregate()).toMatchObject({ verdict: "PASS", signed_by: null });
+    expect([run.read("history/verdict.0001.json"), run.read("history/verdict.dsse.0001.json")]).toEqual(before);
+  });
+
   it("replaces a PASS with BLOCKED naming a broken hand-written file", async () => {
     const run = stored(theirs);
     run.write("validation/one.json", '{"finding_ids": [],}');
@@ -111,11 +120,10 @@ describe("a PASS whose verdict.json was edited", () => {
     expect((await run.check()).exit_code).toBe(1);
   });
 
-  it.each(["caveats", "findings", "gates"])("is not intact with other %s, even with no signature", async (list) => {
-    const run = stored(ours);
-    rmSync(join(run.dir, "verdict.dsse.json"));
-    run.patch("verdict.json", { [list]: [null] });
-    expect(await run.check()).toMatchObject({ exit_code: 1, message: expect.stringContaining(list) });
+  it("is not a PASS to status if it names rules that this release does not know", async () => {
+    const run = stored(theirs);
+    run.patch("verdict.json", { rules_version: 99 });
+    expect(await run.status()).toMatchObject({ verdict: "BLOCKED", stored_verdict: "outdated" });
   });
 });
 

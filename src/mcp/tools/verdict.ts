@@ -1,5 +1,6 @@
 import { boolean, nonBlank, object } from "../../domain/schema.js";
-import { aggregateRun, checkDigest } from "../../workflow/aggregate.js";
+import { aggregateRun } from "../../workflow/aggregate.js";
+import { checkDigest } from "../../workflow/digest-check.js";
 import { standingVerdict } from "../../workflow/standing-verdict.js";
 import { status } from "../../workflow/status.js";
 import { verify } from "../../workflow/verify.js";
