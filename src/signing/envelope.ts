@@ -1,15 +1,16 @@
 // DSSE 1.0 envelopes around in-toto v1 statements.
 import { type KeyObject, sign, verify } from "node:crypto";
 import type { FromSchema } from "json-schema-to-ts";
-import { isTooDeep } from "../domain/json.js";
-import { list, string } from "../domain/schema.js";
+import { parseJson } from "../domain/json.js";
+import { list, map, string } from "../domain/schema.js";
+import { withoutBom } from "../domain/text.js";
 import { schemaFaults } from "../domain/validate.js";
 
 const PAYLOAD_TYPE = "application/vnd.in-toto+json";
 const STATEMENT_TYPE = "https://in-toto.io/Statement/v1";
 
 export interface Statement {
-  subject: { name: string; digest: Record<string, string> }[];
+  subject: { name?: string; digest: Record<string, string> }[];
   predicateType: string;
   predicate: Record<string, unknown>;
 }
@@ -28,6 +29,16 @@ const envelopeSchema = {
   },
 } as const;
 export type Envelope = FromSchema<typeof envelopeSchema>;
+
+const statementSchema = {
+  type: "object",
+  required: ["_type", "subject", "predicateType", "predicate"],
+  properties: {
+    _type: { const: STATEMENT_TYPE },
+    subject: list({ type: "object", required: ["digest"], properties: { digest: map(string) } }),
+    predicate: { type: "object" },
+  },
+};
 
 /** DSSE's pre-authentication encoding: the bytes that are really signed. */
 function signedBytes(payload: Buffer): Buffer {
@@ -54,20 +65,18 @@ export function readEnvelope(
   text: string,
   predicateType: string,
 ): { statement: Statement; isSignedBy: (key: KeyObject) => boolean } | null {
-  try {
-    const envelope = JSON.parse(text) as Envelope;
-    if (schemaFaults(envelopeSchema, envelope).length > 0) return null;
-    const payload = Buffer.from(envelope.payload, "base64");
-    const isSignedBy = (key: KeyObject): boolean =>
-      envelope.signatures.some(({ sig }) =>
-        verify(hashFor(key), signedBytes(payload), key, Buffer.from(sig, "base64")),
-      );
-    const statement = JSON.parse(payload.toString("utf8")) as Statement & { _type: unknown };
-    if (isTooDeep(statement)) return null;
-    return statement._type === STATEMENT_TYPE && statement.predicateType === predicateType
-      ? { statement, isSignedBy }
-      : null;
-  } catch {
-    return null;
-  }
+  const envelope = parsed<Envelope>(withoutBom(text), envelopeSchema);
+  if (!envelope) return null;
+  // Node decodes the URL-safe alphabet too, as DSSE requires.
+  const payload = Buffer.from(envelope.payload, "base64");
+  const statement = parsed<Statement>(payload.toString(), statementSchema);
+  if (statement?.predicateType !== predicateType) return null;
+  const isSignedBy = (key: KeyObject): boolean =>
+    envelope.signatures.some(({ sig }) => verify(hashFor(key), signedBytes(payload), key, Buffer.from(sig, "base64")));
+  return { statement, isSignedBy };
+}
+
+function parsed<T>(text: string, schema: object): T | null {
+  const value = parseJson(text);
+  return schemaFaults(schema, value).length === 0 ? (value as T) : null;
 }

@@ -1,8 +1,9 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, randomUUID } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { type Environment, sha256 } from "../domain/basics.js";
 import { messageOf, ReviewError } from "../domain/errors.js";
+import { readText } from "../system/files.js";
 
 /** Where the signing key comes from when `AR_SIGNING_KEY` is not set. */
 export function localKeyFile(env: Environment): string | null {
@@ -28,9 +29,8 @@ export function findOrCreateSigningKey(env: Environment, cwd: string): KeyObject
   const draft = `${file}.${randomUUID()}`;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }), {
-      mode: 0o600,
-    });
+    const pem = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+    writeFileSync(draft, pem, { mode: 0o600, flush: true });
     // A link appears whole and never replaces a file, so first runs that race all end up with one key.
     linkSync(draft, file);
   } catch (cause) {
@@ -52,7 +52,7 @@ function loadKey(parse: (pem: string) => KeyObject, pemOrPath: string, cwd: stri
   const cure = "Give an unencrypted Ed25519 or P-256 key, as PEM text or the path of a PEM file.";
   let key: KeyObject;
   try {
-    key = parse(tidyPem(pemOrPath.includes("-----BEGIN") ? pemOrPath : readFileSync(resolve(cwd, pemOrPath), "utf8")));
+    key = parse(tidyPem(pemOrPath.includes("-----BEGIN") ? pemOrPath : readText(resolve(cwd, pemOrPath))));
   } catch (error) {
     // Only the code is shown: the message of a failed read would repeat a mistyped key as a path.
     const missing = (error as NodeJS.ErrnoException).code === "ENOENT";

@@ -2,7 +2,7 @@ import type { KeyObject } from "node:crypto";
 import { sha256 } from "../domain/basics.js";
 import { OUTPUTS } from "../domain/layout.js";
 import type { Verdict } from "../domain/verdict.js";
-import { type Envelope, openEnvelope, readEnvelope, signStatement } from "./envelope.js";
+import { type Envelope, openEnvelope, readEnvelope, type Statement, signStatement } from "./envelope.js";
 
 export const VERDICT_PREDICATE = "urn:adversarial-review:verdict:v2";
 
@@ -31,8 +31,7 @@ export function signVerdict(verdict: Verdict, verdictText: string, key: KeyObjec
 /** Whether the envelope is about other bytes. This needs no key, and shows an edit even to the verdict's sentences. */
 export function namesOtherVerdict(envelope: string, verdictBytes: Uint8Array): boolean {
   const read = readEnvelope(envelope, VERDICT_PREDICATE);
-  // Nobody vouches for the shape of this statement, so it is searched as text.
-  return read !== null && !JSON.stringify(read.statement).includes(sha256(verdictBytes));
+  return read !== null && !isAbout(read.statement, verdictBytes);
 }
 
 /** `untrusted`: none of the keys signed this envelope. `other_verdict`: one did, but for other bytes. */
@@ -43,6 +42,11 @@ export function checkVerdictSignature(
 ): "valid" | "untrusted" | "other_verdict" {
   const statement = openEnvelope(envelope, VERDICT_PREDICATE, keys);
   if (!statement) return "untrusted";
-  const signed = statement.subject.find(({ name }) => name === OUTPUTS.verdict);
-  return signed?.digest.sha256 === sha256(verdictBytes) ? "valid" : "other_verdict";
+  return isAbout(statement, verdictBytes) ? "valid" : "other_verdict";
+}
+
+/** in-toto matches a subject by its digest alone. */
+function isAbout({ subject }: Statement, bytes: Uint8Array): boolean {
+  const hash = sha256(bytes);
+  return subject.some(({ digest }) => digest.sha256 === hash);
 }

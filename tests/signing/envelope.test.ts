@@ -1,4 +1,4 @@
-import { createPublicKey, sign, verify } from "node:crypto";
+import { createPublicKey, verify } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { sha256 } from "../../src/domain/basics.js";
 import { openEnvelope, signStatement } from "../../src/signing/envelope.js";
@@ -60,10 +60,22 @@ describe.each(KINDS)("an envelope signed with %s", (kind) => {
     expect(open(differences)).toBeNull();
   });
 
-  it("stays shut around something that is no statement", () => {
-    const payload = encode(statement);
-    const sig = sign(hash, signedBytes({ ...envelope, payload }), privateKey).toString("base64");
-    expect(open({ payload, signatures: [{ sig }] })).toBeNull();
+  it("opens when saved with a BOM, or in URL-safe base64", () => {
+    expect(openEnvelope(`\uFEFF${JSON.stringify(envelope)}`, "urn:test", [publicKey])).toMatchObject(statement);
+    const odd = { ...statement, predicate: { text: "???>>>" } };
+    const { payload, signatures } = signStatement(odd, privateKey);
+    const [urlSafe, sig] = [payload, signatures[0].sig].map((text) => decode(text).toString("base64url"));
+    expect(urlSafe).toMatch(/[-_]/);
+    expect(open({ payload: urlSafe, signatures: [{ sig }] })).toMatchObject(odd);
+  });
+
+  it("stays shut around something that is no statement, though a trusted key signed it", () => {
+    const faults = [
+      ...[undefined, "other"].map((_type) => ({ _type })),
+      ...[undefined, [null], [{}], [{ digest: null }]].map((subject) => ({ subject })),
+      ...[undefined, null].map((predicate) => ({ predicate })),
+    ];
+    for (const fault of faults) expect(open(signStatement({ ...statement, ...fault }, privateKey))).toBeNull();
   });
 });
 
