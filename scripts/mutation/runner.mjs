@@ -6,7 +6,7 @@ import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { compileFunction } from "node:vm";
 import { transformSync } from "esbuild";
-import { SKIPPED_SUITES, TEST_FILES } from "./scope.mjs";
+import { TEST_FILES } from "./scope.mjs";
 import { collect, failureOf } from "./vitest-stand-in.mjs";
 
 /** Where the instrumented code looks for the active mutant, and counts what each test covers. */
@@ -68,8 +68,8 @@ function load(file, vitest) {
 
 /** The unmutated part of domain/ stays loaded, because compiling its schemas is most of the cost. */
 function loadTests() {
-  for (const file of modules.keys()) if (!/\/src\/domain\/(?!digest)/.test(file)) modules.delete(file);
-  return collect(TEST_FILES, (file, vitest) => load(resolve(file), vitest), SKIPPED_SUITES);
+  for (const file of modules.keys()) if (!/\/src\/domain\/(?!digest|coverage)/.test(file)) modules.delete(file);
+  return collect(TEST_FILES, (file, vitest) => load(resolve(file), vitest));
 }
 
 class Runner {
@@ -94,8 +94,9 @@ class Runner {
 
   dryRun = async () => ({ status: "complete", tests: this.results, mutantCoverage: this.coverage });
 
-  async mutantRun({ activeMutant, mutantActivation, testFilter }) {
-    stryker.activeMutant = activeMutant.id;
+  async mutantRun({ activeMutant, mutantActivation, testFilter, hitLimit }) {
+    // Past the limit the instrumented code throws, which ends a mutant that loops for ever.
+    Object.assign(stryker, { activeMutant: activeMutant.id, hitLimit, hitCount: 0 });
     let { tests } = this;
     try {
       if (mutantActivation === "static") tests = loadTests();

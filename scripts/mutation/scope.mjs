@@ -2,9 +2,9 @@ import { readdirSync } from "node:fs";
 
 export const MUTATED = [
   "src/aggregator/**/*.ts",
-  "src/workflow/{verify,authenticity}.ts",
+  "src/workflow/{verify,authenticity,digest-check}.ts",
   "src/signing/{envelope,verdict}.ts",
-  "src/domain/digest.ts",
+  "src/domain/{digest,coverage}.ts",
 ];
 
 /** Tests that run whole reviews, or hundreds of random cases, are too slow to repeat for each mutant. */
@@ -12,8 +12,8 @@ export const TEST_FILES = [
   ...["tests/aggregator", "tests/format1"]
     .flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`))
     .filter((file) => file.endsWith(".test.ts") && !file.endsWith("/properties.test.ts")),
+  "tests/domain/coverage.test.ts",
   "tests/signing/envelope.test.ts",
   "tests/workflow/authenticity.test.ts",
   "tests/workflow/verify.test.ts",
 ];
-export const SKIPPED_SUITES = ["verifying a review in its repository"];

@@ -25,7 +25,7 @@ function withEach(declare) {
 }
 
 /** Loads each file with a stand-in for the module "vitest", and returns the tests that they declare. */
-export function collect(files, load, skippedSuites) {
+export function collect(files, load) {
   const tests = [];
   let suite;
   const vitest = {
@@ -33,7 +33,7 @@ export function collect(files, load, skippedSuites) {
     describe: withEach((title, body) => {
       const outer = suite;
       suite = { title, after: [...outer.after] };
-      if (!skippedSuites.includes(title)) body();
+      body();
       suite = outer;
     }),
     it: withEach((title, body) => {
@@ -56,14 +56,17 @@ export function collect(files, load, skippedSuites) {
   return tests;
 }
 
-/** Returns why the test failed, or undefined. */
+/** Returns why the test failed, or undefined. Its hooks run in any case, or what it left behind would fail the next. */
 export async function failureOf({ id, body, after }) {
   running = { id, snapshots: 0, cleanUps: [] };
-  try {
-    for (const step of [body, ...after]) await step();
-  } catch (error) {
-    return String(error);
-  } finally {
-    for (const cleanUp of running.cleanUps) await cleanUp();
+  let failure;
+  for (const step of [body, ...after]) {
+    try {
+      await step();
+    } catch (error) {
+      failure ??= String(error);
+    }
   }
+  for (const cleanUp of running.cleanUps) await cleanUp();
+  return failure;
 }
