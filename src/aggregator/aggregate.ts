@@ -1,10 +1,10 @@
 import { attest } from "../domain/digest.js";
 import type { RunRecords } from "../domain/layout.js";
-import type { Verdict, VerdictName } from "../domain/verdict.js";
-import { listCaveats } from "./caveats.js";
+import type { Verdict } from "../domain/verdict.js";
+import { CAVEATS } from "./caveats.js";
 import { gatherFacts } from "./facts.js";
 import { listNotes } from "./notes.js";
-import type { Reason, Rule } from "./reason.js";
+import { failuresFirst, type Reason, verdictOf } from "./reason.js";
 import { checkBudget } from "./rules/budget.js";
 import { checkConsistency } from "./rules/consistency.js";
 import { checkDecisions } from "./rules/decisions.js";
@@ -18,41 +18,42 @@ import { checkReports } from "./rules/reports.js";
 import { checkSeats } from "./rules/seats.js";
 import { countsOf, coverageOf, summarizeGates } from "./summary.js";
 import { summarizeFindings } from "./summary-findings.js";
+import { applyVersion, type Versioned } from "./versions.js";
 
-/** Raised whenever the same records could give another verdict than before. */
-export const RULES_VERSION = 2;
-
-/** A verdict is recomputed by the rules that gave it, so every earlier version stays. */
-export function canApplyRules(version: unknown): version is number {
-  return typeof version === "number" && Number.isInteger(version) && version >= 1 && version <= RULES_VERSION;
-}
-
-const RULES: Rule[] = [
-  checkIntegrity,
-  checkConsistency,
-  checkGates,
-  checkSeats,
-  checkReports,
-  checkReading,
-  checkRebuttals,
-  checkFindings,
-  checkDecisions,
-  checkObjections,
-  checkBudget,
+/** A new rule takes the next version, so that no verdict that is already signed reads as altered. */
+const RULES: Versioned<Reason>[] = [
+  { since: 1, check: checkIntegrity },
+  { since: 1, check: checkConsistency },
+  { since: 1, check: checkGates },
+  { since: 1, check: checkSeats },
+  { since: 1, check: checkReports },
+  { since: 1, check: checkReading },
+  { since: 1, check: checkRebuttals },
+  { since: 1, check: checkFindings },
+  { since: 1, check: checkDecisions },
+  { since: 1, check: checkObjections },
+  { since: 1, check: checkBudget },
 ];
 
+const VERSIONS = [...RULES, ...CAVEATS].map(({ since }) => since);
+
+export const RULES_VERSION = Math.max(...VERSIONS);
+
+export function canApplyRules(version: unknown): version is number {
+  return VERSIONS.some((known) => known === version);
+}
+
 /** All that a verdict depends on besides the records. verdict.json keeps it, so that it can be recomputed. */
-export interface Occasion {
+interface Occasion {
   asOf: string;
   signedBy: string | null;
-  /** To recompute a verdict of an earlier release. Version 1 lacks only the caveat `secret-file-unread`. */
+  /** To recompute a verdict of an earlier release. */
   rulesVersion?: number;
 }
 
-/** Every rule runs. Any failure gives FAIL; else anything that blocks gives BLOCKED; else PASS. */
 export function aggregate(records: RunRecords, { asOf, signedBy, rulesVersion = RULES_VERSION }: Occasion): Verdict {
   const facts = gatherFacts(records, asOf);
-  const reasons = failuresFirst(RULES.flatMap((rule) => rule(facts)));
+  const reasons = failuresFirst(applyVersion(RULES, rulesVersion, facts));
   const { run } = records;
   return {
     verdict: verdictOf(reasons),
@@ -67,7 +68,7 @@ export function aggregate(records: RunRecords, { asOf, signedBy, rulesVersion = 
     computed_at: asOf,
     reason_codes: reasons.map(({ coded }) => coded),
     subject: run?.subject ?? null,
-    caveats: listCaveats(facts, rulesVersion),
+    caveats: applyVersion(CAVEATS, rulesVersion, facts),
     findings: summarizeFindings(facts),
     gates: summarizeGates(facts),
     kind: run?.kind ?? "review",
@@ -75,13 +76,4 @@ export function aggregate(records: RunRecords, { asOf, signedBy, rulesVersion = 
     as_of: asOf,
     rules_version: rulesVersion,
   };
-}
-
-function failuresFirst(reasons: Reason[]): Reason[] {
-  const isFailure = ({ coded }: Reason): boolean => coded.effect === "FAIL";
-  return [...reasons.filter(isFailure), ...reasons.filter((reason) => !isFailure(reason))];
-}
-
-function verdictOf([worst]: Reason[]): VerdictName {
-  return worst?.coded.effect ?? "PASS";
 }

@@ -8,21 +8,20 @@ import { isBelow, PRIVACY_MODES, REBUTTAL_POLICIES, TIER_RULES, TIERS, TRIAGE_MO
 import type { Caveat, FindingStatus } from "../domain/verdict.js";
 import { acceptancesById } from "./acceptance.js";
 import type { Facts } from "./facts.js";
+import type { Versioned } from "./versions.js";
 
-export function listCaveats(facts: Facts, rulesVersion: number): Caveat[] {
-  return [
-    aboutTheRun,
-    weakerSettings,
-    replacedGates,
-    editedScripts,
-    assertedResults,
-    assertedNames,
-    unread,
-    ...(rulesVersion >= 2 ? [unreadSecretFiles] : []),
-    unheardComments,
-    lostHistory,
-  ].flatMap((list) => list(facts));
-}
+export const CAVEATS: Versioned<Caveat>[] = [
+  { since: 1, check: aboutTheRun },
+  { since: 1, check: weakerSettings },
+  { since: 1, check: replacedGates },
+  { since: 1, check: editedScripts },
+  { since: 1, check: assertedResults },
+  { since: 1, check: assertedNames },
+  { since: 1, check: unreadSubmodules },
+  { since: 2, check: unreadSecretFiles },
+  { since: 1, check: unheardComments },
+  { since: 1, check: lostHistory },
+];
 
 const caveat = (code: string, facts: Record<string, unknown>, message: string): Caveat => ({ code, message, ...facts });
 
@@ -170,7 +169,7 @@ function unheardComments({ records: { comments } }: Facts): Caveat[] {
   ];
 }
 
-function unread({ files }: Facts): Caveat[] {
+function unreadSubmodules({ files }: Facts): Caveat[] {
   const submodules = files.filter(({ left_out }) => left_out === "submodule").map(({ path }) => path);
   return listing("submodule-unread", "files", submodules, "Nobody read what changed inside these submodules");
 }

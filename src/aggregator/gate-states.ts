@@ -64,6 +64,10 @@ export function gateStates(terms: Terms): GateState[] {
   });
 }
 
+export function doGatesPass({ records, gates }: Pick<Terms, "records"> & { gates: GateState[] }): boolean {
+  return records.gatePlan !== undefined && gates.every(({ problem }) => problem === null);
+}
+
 /** Under a waiver, an attempt that gave no result must not hide the failure before it. */
 function decidingAttempt(attempts: readonly GateRecord[], isWaived: boolean): GateRecord | undefined {
   const lastResult = attempts.findLast(({ status }) => status !== "BLOCKED");

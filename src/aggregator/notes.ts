@@ -28,7 +28,7 @@ export function listNotes(facts: Facts, signedBy: string | null): string[] {
   ];
 }
 
-function gateNotes({ gates }: Facts): string[] {
+export function gateNotes({ gates }: Facts): string[] {
   return gates.flatMap(({ name, status, last, attempts }) => [
     ...(status === "NOT_APPLICABLE"
       ? [`Gate ${name} does not apply, says ${last?.authorized_by}: ${last?.summary}`]

@@ -2,8 +2,7 @@ import { isBlank, sortedSet } from "../domain/basics.js";
 import { Readings } from "../domain/coverage.js";
 import { PATHS } from "../domain/layout.js";
 import { familiesOf, isSameModel } from "../domain/lineage.js";
-import type { Call } from "../domain/records/calls.js";
-import type { Report } from "../domain/records/findings.js";
+import type { Call, PanelFailure } from "../domain/records/calls.js";
 import { type Seat, seatsOf } from "../domain/records/plan.js";
 import type { Role } from "../domain/tiers.js";
 import type { Terms } from "./terms.js";
@@ -14,10 +13,11 @@ export interface SeatState {
   seat: Seat;
   /** From the model's id, widened by its other name and the plan's labels. Empty when the id shows no lineage. */
   families: string[];
-  report: Report | undefined;
   /** The calls in which this seat's model gave a whole review of what it was shown. */
   reviews: Call[];
   readings: Readings;
+  /** Why it did not finish, if the run says. */
+  stop: PanelFailure["stops"][number] | undefined;
 }
 
 export function seatStates({ records, policy }: Terms): SeatState[] {
@@ -40,9 +40,9 @@ export function seatStates({ records, policy }: Terms): SeatState[] {
       role,
       seat,
       families: derived.length === 0 ? [] : sortedSet([...derived, ...labelled]),
-      report,
       reviews,
       readings: new Readings(reviews.map(({ reading }) => reading)),
+      stop: records.panelFailure?.stops.find((stop) => (stop.role ?? role) === role),
     };
   });
 }

@@ -105,7 +105,8 @@ function checkVerdict(verdict: Verdict, store: RunStore, { anyVerdict, strict }:
   if (verdict.verdict !== "PASS" && !anyVerdict) {
     return [verdict.verdict === "FAIL" ? "failed" : "blocked", `its verdict, though authentic, is ${verdict.verdict}`];
   }
-  const today = aggregate(store.records, { asOf: timestamp(new Date()), signedBy: verdict.signed_by });
+  const { signed_by: signedBy, rules_version: rulesVersion } = verdict;
+  const today = aggregate(store.records, { asOf: timestamp(new Date()), signedBy, rulesVersion });
   if (verdict.verdict === "PASS" && today.verdict !== "PASS")
     return ["expired", "a risk that it accepted has expired since"];
   return strict && verdict.caveats.length > 0 ? ["caveats", "it has caveats, which --strict refuses"] : null;

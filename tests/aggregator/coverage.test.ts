@@ -1,10 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { aggregate } from "../../src/aggregator/aggregate.js";
 import { sha256 } from "../../src/domain/basics.js";
 import { diffIdentity } from "../../src/domain/scope.js";
 import { scriptedReview } from "../../src/drills/scripted-router.js";
-import { readRecords } from "../../src/store/records.js";
-import { blocked, changedFile, MODELS, NOW } from "../support/records.js";
+import { blocked, changedFile, MODELS } from "../support/records.js";
 import { goodRun, snapshotWording } from "./wording.js";
 
 snapshotWording();
@@ -17,14 +15,14 @@ const hunks = [
 const span = (first, last) => [{ first, last }];
 
 /** The seat reads these parts, one to a call, and nothing else. */
-function readInParts(run, file, parts) {
-  const { reading } = run.callNamed(role);
-  run.report(role).calls = parts.map((part, at) => {
+function readInParts(run, file, parts, seat = role) {
+  const { reading } = run.callNamed(seat);
+  run.report(seat).calls = parts.map((part, at) => {
     const whole = { path: file.path, diff: diffIdentity(file), removed: [], added: [], ...part };
     const differences = { review: scriptedReview(), reading: { ...reading, files: {}, parts: [whole] } };
-    return run.call(`shard-${at}`, "panel", role, MODELS[role], differences);
+    return run.call(`${seat}-${at}`, "panel", seat, MODELS[seat], differences);
   });
-  run.remove(`panel/calls/${role}.json`);
+  run.remove(`panel/calls/${seat}.json`);
   return run;
 }
 
@@ -52,9 +50,23 @@ describe("a file that is read in parts", () => {
     expect(coverage.files[0].unread).toEqual([{ role, ...left }]);
   });
 
+  it("names for each seat the lines that it left", () => {
+    const run = readInParts(runOf(file, parts.slice(1)), file, parts.slice(0, 1), "correctness");
+    expect(run.verdict().reasons).toEqual([
+      "The security seat has not read a.js (lines 3-7; removed lines 3-4).",
+      "The correctness seat has not read a.js (lines 8-12, 58).",
+    ]);
+  });
+
+  it("is not read by any part if it has no changed line", () => {
+    expect(runOf({ ...file, hunks: [] }, parts).verdict().reasons).toEqual([
+      "The security seat has not read a.js (the change to the file itself).",
+    ]);
+  });
+
   it("gains nothing from a call that was not accepted, or a part of another diff", () => {
     const run = runOf(file, parts);
-    run.callNamed("shard-1").outcome = "truncated";
+    run.callNamed(`${role}-1`).outcome = "truncated";
     expect(run.reasons()).toMatchObject([{ lines: [{ added: ["8-12", "58"] }] }]);
     expect(runOf(file, [parts[0], { ...parts[1], diff: "earlier" }]).reasons()).toEqual(run.reasons());
   });
@@ -83,6 +95,10 @@ describe("a list of packages", () => {
     expect(runOf(file, [parts[0], other]).verdict().reasons).toEqual([
       "The security seat has not read web/yarn.lock (lines 3-4 of its list of packages).",
     ]);
+  });
+
+  it("counts once it is finished, though the seat had begun on the diff", () => {
+    expect(runOf(file, [{ added: span(3, 7) }, ...parts]).reasons()).toEqual([]);
   });
 
   it.each([{ path: "a.js" }, { new_mode: "100755" }])("stands for no file with %j", (differences) => {
@@ -133,14 +149,6 @@ describe("a file of secrets", () => {
     expect(goodRun({ changed }).verdict()).toMatchObject({
       verdict: "PASS",
       caveats: [{ code: "secret-file-unread", files: ["prod.env"] }],
-    });
-  });
-
-  it("is none when a verdict of the first rules is recomputed", () => {
-    const records = readRecords(goodRun({ changed }).sealed());
-    expect(aggregate(records, { asOf: NOW, signedBy: null, rulesVersion: 1 })).toMatchObject({
-      caveats: [],
-      rules_version: 1,
     });
   });
 });

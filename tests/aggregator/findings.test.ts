@@ -344,6 +344,12 @@ describe("a fix", () => {
     expect(run.reasons()).toEqual([]);
   });
 
+  it("by an earlier run's check outlasts a person's confirmation that named no faulty tree", () => {
+    const run = carried(said("confirmed", null), said("fixed", THIRD, { lapsed: true }));
+    run.checkFix(id, { tree: SECOND });
+    expect(summaryOf(run)).toMatchObject({ status: "fixed", settlement: { how: "seat" } });
+  });
+
   it("claimed of the faulty code does not come true with an unrelated edit", () => {
     const run = carried(said("fixed", EARLIER_TREE));
     expect(run.reasons()).toEqual(OPEN);

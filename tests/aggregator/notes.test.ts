@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { aggregate, canApplyRules } from "../../src/aggregator/aggregate.js";
+import { aggregate, canApplyRules, RULES_VERSION } from "../../src/aggregator/aggregate.js";
 import { provisionalStandings } from "../../src/aggregator/facts.js";
 import { readRecords } from "../../src/store/records.js";
 import { blocked, EARLIER_TREE, hit, judge, MODELS, NOW, TREE, trial } from "../support/records.js";
@@ -197,7 +197,7 @@ describe("commands in comments", () => {
 });
 
 describe("a whole verdict", () => {
-  const shown = ({ attestation: _, ...verdict }) => verdict;
+  const shown = ({ attestation: _, rules_version: __, ...verdict }) => verdict;
 
   it("of an empty folder describes nothing", () => {
     expect(shown(judge(new Map()))).toMatchSnapshot();
@@ -222,7 +222,8 @@ describe("a whole verdict", () => {
 });
 
 it("knows every version of the rules so far, and no other", () => {
-  expect([0, 1, 1.5, 2, 3, "1", undefined].filter(canApplyRules)).toEqual([1, 2]);
+  expect([0, 1.5, RULES_VERSION + 1, "1", undefined].filter(canApplyRules)).toEqual([]);
+  for (let version = 1; version <= RULES_VERSION; version++) expect(canApplyRules(version)).toBe(true);
 });
 
 it("tells the panel where findings will stand once the gates pass", () => {

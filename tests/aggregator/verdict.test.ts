@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { RULES_VERSION } from "../../src/aggregator/aggregate.js";
 import { sha256 } from "../../src/domain/basics.js";
 import { blocked, changedFile, failed, judge, MODELS, NOW, TREE } from "../support/records.js";
 import { goodRun, snapshotWording } from "./wording.js";
@@ -13,7 +14,7 @@ describe("the verdict", () => {
     expect(goodRun({ policy: { risk } }).verdict()).toMatchObject({
       ...{ verdict: "PASS", reasons: [], reason_codes: [], next_steps: [], notes, caveats: [], findings: [] },
       ...{ risk, run_id: "run-20300615-120000", kind: "review", subject: { tree: TREE } },
-      ...{ as_of: NOW, computed_at: NOW, signed_by: "sha256:key", rules_version: 2 },
+      ...{ as_of: NOW, computed_at: NOW, signed_by: "sha256:key", rules_version: RULES_VERSION },
     });
   });
 

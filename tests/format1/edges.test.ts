@@ -98,6 +98,7 @@ describe("the edges of the format 1 rules", () => {
       { [GATES]: { waived: [{ name: "e2e" }, { name: "lint", authorized_by: "Dana" }] } },
     ],
     ["a requested gate", "PASS BLOCKED", { [GATES]: { requested: ["e2e"] } }],
+    ["a failed gate named like the plan", "PASS FAIL", { "gates/_required.json.json": { exit_code: 1 } }],
     ["a command for a built-in gate", "PASS PASS", { "gates/secrets.json": { source: "run" } }],
     ["a plan of another tier", "PASS BLOCKED", { [PLAN]: { risk: "CRITICAL" } }],
     ["no seats", "BLOCKED BLOCKED", { [PLAN]: { roles: {} } }],
@@ -267,12 +268,20 @@ describe("the edges of the format 1 rules", () => {
     expect(isOriginalVerdict(stored, filesOf(...ACCEPTED))).toBe(isAllowed);
   });
 
+  it("do not take a verdict for the Python tool's once its run.json is gone", () => {
+    const stored = { verdict: "PASS", computed_at: TODAY, risk: "NORMAL", run_id: "run-1", reasons: [] };
+    const judged = [filesOf(), filesOf({ [RUN]: null })].map((files) => isOriginalVerdict(stored, files));
+    expect(judged).toEqual([true, false]);
+  });
+
   it.each([
     [[decide("false_positive"), decide("unresolved", {}, TWO)], "dismissed"],
     [[decide("accepted_risk"), suppress({ expires: "never" }), decide("false_positive", {}, TWO)], "open"],
     [[decide("confirmed"), decide("accepted_risk", {}, TWO), suppress({ expires: "never" })], "confirmed"],
     [[decide("unresolved"), decide("false_positive", {}, TWO)], "dismissed"],
     [[decide("unresolved")], "advisory"],
+    [[decide("confirmed"), decide("accepted_risk", {}, TWO)], "confirmed"],
+    [[decide("accepted_risk"), decide("confirmed", {}, TWO)], "confirmed"],
     [[decide("accepted_risk")], "open"],
     [[], "advisory"],
   ])("show the gravest ruling on a finding (%#)", (patches, status) => {
@@ -330,7 +339,7 @@ describe("the records of a format 1 run", () => {
 });
 
 describe("a whole verdict of format 1", () => {
-  const shown = ({ attestation: _, ...verdict }) => verdict;
+  const shown = ({ attestation: _, rules_version: __, ...verdict }) => verdict;
 
   it("counts only what it says that it counts", () => {
     const files = filesOf(

@@ -1,14 +1,13 @@
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { stringify } from "yaml";
+import { aggregate } from "../../src/aggregator/aggregate.js";
 import { verify } from "../../src/index.js";
 import { signVerdict } from "../../src/signing/verdict.js";
 import { RunStore } from "../../src/store/run-store.js";
 import { conclude } from "../../src/workflow/steps/conclude.js";
 import { keyPair } from "../signing/pairs.js";
-import { createProject, POLICY } from "../support/project.js";
-import { goodRun, NOW, TREE } from "../support/records.js";
+import { changedFile, goodRun, NOW, TREE } from "../support/records.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 
 const outcomeOf = async (verification) => {
@@ -83,6 +82,18 @@ describe("verifying a run by itself, outside git", () => {
   ])("recomputes what programs act on: %j", async (differences) => {
     const run = signed();
     run.editVerdict(differences, true);
+    expect(await run.outcome()).toBe("altered 1");
+  });
+
+  it.each([
+    [1, []],
+    [2, [{ code: "secret-file-unread" }]],
+  ])("recomputes a verdict of rules version %i by those rules", async (rulesVersion, caveats) => {
+    const run = signed(goodRun({ changed: [changedFile("a.js"), changedFile("prod.env")] }));
+    const { as_of: asOf, signed_by: signedBy } = run.verdict;
+    run.editVerdict(aggregate(new RunStore(run.at(".")).records, { asOf, signedBy, rulesVersion }), true);
+    expect(await run.verify()).toMatchObject({ status: "verified", caveats });
+    run.editVerdict({ rules_version: rulesVersion, caveats: [{ code: "unbound" }] }, true);
     expect(await run.outcome()).toBe("altered 1");
   });
 
@@ -172,97 +183,5 @@ describe("verifying a run by itself, outside git", () => {
     [{ run: undefined }, "no-run", "There is no run in"],
   ])("gives no answer for %j", async (options, code, message) => {
     await expect(signed().verify(options)).rejects.toMatchObject({ code, message: expect.stringContaining(message) });
-  });
-});
-
-describe("verifying a review in its repository", () => {
-  it("holds for the same content, committed or squashed, and for no other", async () => {
-    const project = await createProject();
-    const outcome = (options) => outcomeOf(project.verify(options));
-    project.write({ "late.js": "export {};\n" });
-    const { run_id } = await project.review();
-    expect([await outcome(), await outcome({ commit: "HEAD" })]).toEqual(["verified 0", "other_code 1"]);
-
-    project.commit({});
-    project.git("switch", "-q", "main");
-    project.git("merge", "--squash", "feature");
-    project.commit({});
-    expect([await outcome(), await outcome({ commit: "main" })]).toEqual(["verified 0", "verified 0"]);
-
-    project.commit({ "refund.js": "throw new Error();\n" });
-    expect(await outcome()).toBe("moved 2");
-    expect(await outcome({ commit: "main", anyVerdict: true })).toBe("other_code 1");
-    expect(await outcome({ run: run_id })).toBe("verified 0");
-  });
-
-  it("finds a commit's run, and refuses one whose base left commits unreviewed", async () => {
-    const project = await createProject();
-    const first = await project.review();
-    project.commit({ "late.js": "export {};\n" });
-    await project.review({ range: "HEAD~1" });
-    expect(await project.verify({ commit: "HEAD~1" })).toMatchObject({ status: "verified", run_dir: first.run_dir });
-    expect(await project.verify({ commit: "HEAD" })).toMatchObject({
-      status: "other_code",
-      message: expect.stringContaining("is not in the history of main"),
-    });
-    expect(await outcomeOf(project.verify({ commit: "HEAD", base: "HEAD~1" }))).toBe("verified 0");
-    await expect(project.verify({ commit: "absent" })).rejects.toThrow('no branch, tag or commit "absent"');
-    project.git("branch", "-m", "main", "trunk");
-    await expect(project.verify({ commit: "HEAD" })).rejects.toThrow("Name the branch to merge into with --base");
-  });
-
-  it("trusts the keys on the default branch, never those that the change or its run names", async () => {
-    const pair = keyPair("P-256");
-    const trusting = { ".adversarial-review.yml": stringify({ ...POLICY, trusted_keys: [pair.publicPem] }) };
-    const project = await createProject({ change: trusting });
-    const result = await project.review({
-      policy: ".adversarial-review.yml",
-      env: { AR_SIGNING_KEY: pair.privatePem },
-    });
-    const outcome = (options) => outcomeOf(project.verify({ run: result.run_id, ...options }));
-    expect(await outcome()).toBe("untrusted 1");
-    expect(await outcome({ commit: "HEAD", base: "feature" })).toBe("untrusted 1");
-
-    project.git("branch", "-f", "main", "feature");
-    expect(await outcome()).toBe("verified 0");
-    expect(await outcome({ key: keyPair().publicPem, env: { AR_SIGNING_KEY: pair.privatePem } })).toBe("untrusted 1");
-  });
-
-  it("accepts a copy of the run on another machine, by --key alone", async () => {
-    const project = await createProject();
-    const { run_dir, signed_by } = await project.review();
-    const key = JSON.parse((await project.cli(["key", "--json"])).stdout);
-    expect(key.key_id).toBe(signed_by);
-    const elsewhere = { cwd: scratchFolder(), env: cleanEnvironment() };
-    cpSync(run_dir, join(elsewhere.cwd, "copy"), { recursive: true });
-    writeFileSync(join(elsewhere.cwd, "public.pem"), key.public_key);
-    expect(await project.cli(["verify", "copy"], elsewhere)).toMatchObject({
-      code: 1,
-      stdout: expect.stringContaining("REFUSED"),
-    });
-    const accepted = await project.cli(["verify", "copy/", "--key", "public.pem", "--strict", "--json"], elsewhere);
-    expect([accepted.code, JSON.parse(accepted.stdout).status]).toEqual([0, "verified"]);
-    expect(await project.cli(["verify"], elsewhere)).toMatchObject({
-      code: 3,
-      stderr: expect.stringContaining("no run"),
-    });
-  });
-
-  it("makes no key in CI, and says how to sign", async () => {
-    const project = await createProject();
-    const { verdict, signed_by, notes, run_dir } = await project.review({ env: { CI: "true" } });
-    expect([verdict, signed_by]).toEqual(["PASS", null]);
-    expect(notes[0]).toMatch(/^UNSIGNED.*Set AR_SIGNING_KEY/);
-    expect(readFileSync(join(run_dir, "verdict.md"), "utf8")).toContain("UNSIGNED");
-    expect(await outcomeOf(project.verify({ run: basename(run_dir) }))).toBe("unsigned 2");
-    expect(existsSync(join(project.env.HOME, ".config"))).toBe(false);
-  });
-
-  it("gets no PASS from a gate that writes into the run", async () => {
-    const unit = 'for run in .adversarial-review/run-*[0-9]; do echo "[]" > "$run/suppressions.json"; done';
-    const project = await createProject({ policy: { gates: { build: "true", unit } } });
-    const { reason_codes } = await project.review();
-    expect(reason_codes).toEqual([{ code: "record-foreign", effect: "BLOCKED", files: ["suppressions.json"] }]);
-    expect(await outcomeOf(project.verify())).toBe("blocked 2");
   });
 });

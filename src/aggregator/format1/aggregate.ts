@@ -3,15 +3,17 @@ import { PATHS } from "../../domain/layout.js";
 import { named } from "../../domain/text.js";
 import type { Verdict } from "../../domain/verdict.js";
 import { RULES_VERSION } from "../aggregate.js";
-import { listCaveats } from "../caveats.js";
-import type { Facts } from "../facts.js";
+import { CAVEATS } from "../caveats.js";
+import { gateNotes } from "../notes.js";
+import { failuresFirst, verdictOf } from "../reason.js";
 import { checkGates } from "../rules/gates.js";
 import { summarizeGates } from "../summary.js";
+import { applyVersion } from "../versions.js";
 import { checkFindings, listRulings } from "./decisions.js";
 import { attestFormat1, type Format1Files, format2Files } from "./files.js";
 import { gateFacts } from "./gates.js";
 import { checkPanel } from "./panel.js";
-import { blocked, type Objection } from "./reason.js";
+import { type BareReason, blocked } from "./reason.js";
 import { checkRecords, type Records } from "./records.js";
 import { summarizeCounts, summarizeCoverage, summarizeFindings } from "./summary.js";
 
@@ -28,17 +30,17 @@ export function aggregateFormat1(files: Format1Files, asOf: string, rulesVersion
   const records = checkRecords(files);
   const facts = gateFacts(records, asOf);
   const rulings = listRulings(records, facts);
-  const reasons = [
+  const reasons = failuresFirst([
     ...checkFiles(files, records),
     ...checkRun(records),
     ...checkGates(facts),
     ...checkPanel(records),
     ...checkFindings(records, rulings),
-  ].sort((a, b) => Number(b.coded.effect === "FAIL") - Number(a.coded.effect === "FAIL"));
+  ]);
   return {
-    verdict: reasons[0]?.coded.effect ?? "PASS",
+    verdict: verdictOf(reasons),
     reasons: reasons.map(({ sentence }) => sentence),
-    notes: [SKIPPED, ...notApplicable(facts)],
+    notes: [SKIPPED, ...gateNotes(facts)],
     next_steps: reasons.length > 0 ? NEXT_STEPS : [],
     counts: summarizeCounts(records, facts),
     coverage: summarizeCoverage(records, facts),
@@ -51,7 +53,7 @@ export function aggregateFormat1(files: Format1Files, asOf: string, rulesVersion
     // The Python tool has no built-in gate that a command could replace.
     caveats: [
       { code: "unbound", message: UNBOUND },
-      ...listCaveats(facts, rulesVersion).filter(({ code }) => code !== "gate-replaced"),
+      ...applyVersion(CAVEATS, rulesVersion, facts).filter(({ code }) => code !== "gate-replaced"),
     ],
     findings: summarizeFindings(records, rulings),
     gates: summarizeGates(facts),
@@ -62,7 +64,7 @@ export function aggregateFormat1(files: Format1Files, asOf: string, rulesVersion
   };
 }
 
-function checkFiles(files: Format1Files, { damaged }: Records): Objection[] {
+function checkFiles(files: Format1Files, { damaged }: Records): BareReason[] {
   const newer = format2Files(files);
   const mixed = `run.json gives no format, yet the run holds format 2 records: ${named(newer)}.`;
   const lost = `${PATHS.run} is missing from the run.`;
@@ -73,7 +75,7 @@ function checkFiles(files: Format1Files, { damaged }: Records): Objection[] {
   ];
 }
 
-function checkRun({ run, gatePlan, plan, costAborted }: Records): Objection[] {
+function checkRun({ run, gatePlan, plan, costAborted }: Records): BareReason[] {
   const tiers = new Set([run?.risk, gatePlan?.tier, plan?.risk].filter(Boolean));
   return [
     ...(tiers.size > 1
@@ -81,10 +83,4 @@ function checkRun({ run, gatePlan, plan, costAborted }: Records): Objection[] {
       : []),
     ...(costAborted ? [blocked("over-budget", {}, `The cost cap stopped the review: see ${PATHS.costAbort}.`)] : []),
   ];
-}
-
-function notApplicable({ gates }: Facts): string[] {
-  return gates
-    .filter(({ status }) => status === "NOT_APPLICABLE")
-    .map(({ name, last }) => `Gate ${name} does not apply, says ${last?.authorized_by}: ${last?.summary}`);
 }

@@ -5,7 +5,7 @@ import { familiesOf, sharesFamily } from "../../domain/lineage.js";
 import type { FindingStatus, Settlement } from "../../domain/verdict.js";
 import { judgeAcceptance } from "../acceptance.js";
 import type { Facts } from "../facts.js";
-import { blocked, failed, type Objection } from "./reason.js";
+import { type BareReason, blocked, failed } from "./reason.js";
 import { keyOf, type Raised, type Records } from "./records.js";
 import type { Validation } from "./schemas.js";
 
@@ -14,7 +14,7 @@ export interface Ruling {
   key: string | null;
   status: FindingStatus;
   settlement: Settlement | null;
-  objection?: Objection;
+  objection?: BareReason;
 }
 
 interface Case {
@@ -43,7 +43,7 @@ export function isHighRecord(record: Validation, listed: Raised[]): boolean {
 
 const byPerson = ({ evidence }: Validation): Settlement => ({ how: "person", by: null, evidence: evidence ?? "" });
 
-function against({ file, finding }: Case, status: "confirmed" | "unresolved"): Objection {
+function against({ file, finding }: Case, status: "confirmed" | "unresolved"): BareReason {
   if (!finding) {
     return failed(
       "fault-recorded",
@@ -153,7 +153,7 @@ export function listRulings(records: Records, facts: Facts): Ruling[] {
 }
 
 /** Every blocking finding is decided, under an id of its own, and no decision stands against the change. */
-export function checkFindings({ findings }: Records, rulings: Ruling[]): Objection[] {
+export function checkFindings({ findings }: Records, rulings: Ruling[]): BareReason[] {
   const decided = new Set(rulings.map(({ key }) => key));
   const lastWithKey = new Map(findings.map((finding) => [finding.key, finding]));
   return [

@@ -22,9 +22,7 @@ export function gateFacts({ tier, gatePlan, gates }: Records, asOf: string): Fac
     },
   };
   const terms = { ...termsOf(records, asOf), tier };
-  const states = gateStates(terms);
-  const gatesPass = states.every(({ problem }) => problem === null);
-  return { ...terms, gates: states, gatesPass, seats: [], files: [], standings: [] };
+  return { ...terms, gates: gateStates(terms), seats: [], files: [], standings: [] };
 }
 
 function toAttempt(name: string, gate: Gate): GateRecord {

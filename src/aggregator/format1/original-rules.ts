@@ -1,6 +1,6 @@
 // The Python tool's own rules, with their gaps. They decide nothing: they only tell whether that tool could have
 // written a stored verdict.
-import { fieldsOf, isObject, own } from "../../domain/basics.js";
+import { fieldsOf, isObject, own, textOf } from "../../domain/basics.js";
 import { isHigh } from "../../domain/findings.js";
 import { PATHS } from "../../domain/layout.js";
 import { SEVERITIES } from "../../domain/replies.js";
@@ -37,7 +37,6 @@ const ALIASES: Record<string, string> = {
 /** Python's truth, in which an empty list or object is false. */
 const isSet = (value: unknown): boolean => !!value && (typeof value !== "object" || Object.keys(value).length > 0);
 const isString = (value: unknown): value is string => typeof value === "string";
-const isText = (value: unknown): boolean => isString(value) && value.trim() !== "";
 
 /** `today` is the date, as YYYY-MM-DD, where that tool ran. */
 export function originalVerdict({ json }: Format1Files, today: string): VerdictName {
@@ -66,7 +65,7 @@ function gateOutcomes({ read }: Run): Outcome[] {
   if (!isObject(plan)) return ["BLOCKED"];
   const results = itemsOf(plan.required).map((name): Outcome => {
     const { status, exit_code = null, authorized_by, summary } = fieldsOf(read(PATHS.gate(isString(name) ? name : "")));
-    if (status === "NOT_APPLICABLE") return !(isText(authorized_by) && isText(summary)) && "BLOCKED";
+    if (status === "NOT_APPLICABLE") return !(textOf(authorized_by) && textOf(summary)) && "BLOCKED";
     if (status === "BLOCKED" || exit_code === null) return "BLOCKED";
     return (status === "FAIL" || exit_code !== 0) && "FAIL";
   });

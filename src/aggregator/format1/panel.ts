@@ -2,30 +2,25 @@ import { isBlank } from "../../domain/basics.js";
 import { isHigh } from "../../domain/findings.js";
 import { familiesOf, sharesFamily } from "../../domain/lineage.js";
 import { named } from "../../domain/text.js";
-import { MIN_DEGRADED_SEATS, REBUTTAL_POLICIES, type RebuttalPolicy, TIER_RULES } from "../../domain/tiers.js";
-import { blocked, type Objection } from "./reason.js";
+import { REBUTTAL_POLICIES, type RebuttalPolicy, TIER_RULES } from "../../domain/tiers.js";
+import { isSmallerPanelAccepted } from "../rules/seats.js";
+import { type BareReason, blocked } from "./reason.js";
 import { keyOf, type Records, type Seat } from "./records.js";
 
 /** Each role of the tier has an independent seat, which reviewed, answered the others and left no signal untracked. */
-export function checkPanel(records: Records): Objection[] {
+export function checkPanel(records: Records): BareReason[] {
   if (!records.plan) return [blocked("panel-unseated", { cause: "not_assigned" }, "No panel has been seated.")];
   return [checkRoles, checkIndependence, checkReviews, checkRebuttals, checkSignals].flatMap((rule) => rule(records));
 }
 
-function checkRoles({ tier, plan }: Records): Objection[] {
-  const required = TIER_RULES[tier].roles;
-  const roles = required.filter((role) => !plan?.roles[role]);
-  const degraded = plan?.degraded;
-  const authorized = degraded
-    ? !isBlank(degraded.authorized_by) &&
-      required.length - roles.length >= MIN_DEGRADED_SEATS &&
-      roles.every((role) => degraded.missing_roles.includes(role))
-    : roles.length === 0;
+function checkRoles({ tier, plan }: Records): BareReason[] {
+  const roles = TIER_RULES[tier].roles.filter((role) => !plan?.roles[role]);
+  const authorized = plan?.degraded ? isSmallerPanelAccepted(plan.degraded, tier, roles) : roles.length === 0;
   const sentence = `A ${tier} review needs a seat for ${named(roles) || "each role"}, unless a named person accepts a smaller panel.`;
   return authorized ? [] : [blocked("role-unfilled", { roles }, sentence)];
 }
 
-function checkIndependence({ seats, authors, reports }: Records): Objection[] {
+function checkIndependence({ seats, authors, reports }: Records): BareReason[] {
   return seats.flatMap(({ role, model, families }) => {
     const twin = seats.find((other) => sharesFamily(other.families, families));
     // A reply that was handed in keeps the name that its writer gave.
@@ -47,7 +42,7 @@ export function hasReviewed({ role }: Seat, { reports }: Records): boolean {
   return report?.role === role && report.areas_reviewed.some((area) => !isBlank(area));
 }
 
-function checkReviews(records: Records): Objection[] {
+function checkReviews(records: Records): BareReason[] {
   const roles = records.seats.filter((seat) => !hasReviewed(seat, records)).map(({ role }) => role);
   const sentence = `There is no review that counts from ${named(roles)}.`;
   return roles.length > 0 ? [blocked("review-missing", { roles, cause: "not_run" }, sentence)] : [];
@@ -62,7 +57,7 @@ export function isRebuttalRequired({ tier, run, findings }: Records): boolean {
   return isInScope && findings.some(({ severity }) => isHigh(severity));
 }
 
-function checkRebuttals(records: Records): Objection[] {
+function checkRebuttals(records: Records): BareReason[] {
   if (!isRebuttalRequired(records)) return [];
   return records.seats.flatMap(({ role }) => {
     const rebuttal = records.rebuttals.get(role);
@@ -77,7 +72,7 @@ function checkRebuttals(records: Records): Objection[] {
 
 export const collapse = (text: string): string => text.trim().replace(/\s+/g, " ");
 
-function checkSignals({ reports, validations }: Records): Objection[] {
+function checkSignals({ reports, validations }: Records): BareReason[] {
   const decided = [...validations.values()].filter(({ classification }) => classification !== "unresolved");
   return [...reports].flatMap(([role, report]) => {
     const isTracked = (key: string, rendered: string): boolean =>

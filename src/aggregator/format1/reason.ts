@@ -2,10 +2,10 @@ import type { ReasonCode } from "../../domain/verdict.js";
 import type { Reason } from "../reason.js";
 
 /** A format 1 run takes no further step, so its reasons name none. */
-export type Objection = Pick<Reason, "coded" | "sentence">;
+export type BareReason = Pick<Reason, "coded" | "sentence">;
 
 function withEffect(effect: ReasonCode["effect"]) {
-  return (code: string, facts: Record<string, unknown>, sentence: string): Objection => ({
+  return (code: string, facts: Record<string, unknown>, sentence: string): BareReason => ({
     coded: { code, effect, ...facts },
     sentence,
   });

@@ -1,5 +1,5 @@
 // The parts of a verdict that describe the run, counted as the Python tool counts them.
-import { fieldsOf, sortedSet } from "../../domain/basics.js";
+import { fieldsOf, sortedSet, sum, textOf } from "../../domain/basics.js";
 import { isHigh } from "../../domain/findings.js";
 import { TIER_RULES } from "../../domain/tiers.js";
 import type { Counts, Coverage, FindingSummary } from "../../domain/verdict.js";
@@ -59,7 +59,7 @@ export function summarizeCoverage(records: Records, facts: Facts): Coverage {
       triaged: findings.length - open.length,
       untriaged_release_blocking: open.filter((finding) => isBlocking(finding) && !isHigh(finding.severity)).length,
     },
-    cost_usd: Number(costs.reduce((sum: number, cost) => sum + Math.max(cost ?? 0, 0), 0).toFixed(6)),
+    cost_usd: Number(sum(costs.map((cost) => Math.max(cost ?? 0, 0))).toFixed(6)),
     cost_unknown_calls: costs.filter((cost) => cost === undefined).length,
     cost_aborted: records.costAborted,
     cost_cap_usd: costPolicy?.cap_usd ?? null,
@@ -71,15 +71,14 @@ export function summarizeCoverage(records: Records, facts: Facts): Coverage {
 
 function costOf({ cost, usage }: Record<string, unknown>): number | undefined {
   return [cost, fieldsOf(usage).cost]
-    .filter((value) => typeof value === "number" || (typeof value === "string" && value.trim() !== ""))
+    .filter((value) => typeof value === "number" || textOf(value))
     .map(Number)
     .find(Number.isFinite);
 }
 
 export function summarizeFindings({ findings, rebuttals, run }: Records, rulings: Ruling[]): FindingSummary[] {
-  const weight = ({ objection, settlement }: Ruling): number =>
-    Number(objection?.coded.effect === "FAIL") * 4 + Number(!!objection) * 2 + Number(!!settlement);
-  // Of several rulings on one finding, the gravest is shown.
+  // Of several rulings on one finding, the gravest is shown: one that objects, and then one that settles it.
+  const weight = ({ objection, settlement }: Ruling): number => (objection ? 2 : 0) + (settlement ? 1 : 0);
   const rulingOn = new Map(rulings.toSorted((a, b) => weight(a) - weight(b)).map((ruling) => [ruling.key, ruling]));
   return findings.map((finding) => {
     const { id, key, role, model, severity, title = "", file = "", line = 0 } = finding;

@@ -3,6 +3,7 @@ import { waitingOnProof } from "../../domain/proofs.js";
 import type { Dossier } from "../../domain/records/dossier.js";
 import type { Standing } from "../../domain/verdict.js";
 import type { Facts } from "../facts.js";
+import { doGatesPass } from "../gate-states.js";
 import { blocked, failed, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
 
 const FIX = `Fix the code. ${REVIEW_AGAIN}`;
@@ -53,24 +54,25 @@ function howToAnswerProof(id: string): string {
 }
 
 /** What the proof did on a later tree than its own, where that is why the finding stands. */
-function whatProofSays({ dossier, proof }: Standing, { tree, gatesPass }: Facts): string | null {
-  if (proof?.outcome !== "reproduced" || proof.on_change?.tree === tree) return null;
+function whatProofSays({ dossier, proof }: Standing, facts: Facts): string | null {
+  if (proof?.outcome !== "reproduced" || proof.on_change?.tree === facts.tree) return null;
   const result = proof.on_subject?.result;
   if (result === "assertion_failed") return " (its proof fails on this code too)";
-  if (result === "passed") return gatesPass ? null : " (its proof passes; it closes once the gates pass)";
+  if (result === "passed") return doGatesPass(facts) ? null : " (its proof passes; it closes once the gates pass)";
   return (
-    whyUnsettled(dossier, { tree, gatesPass }) ||
+    whyUnsettled(dossier, facts) ||
     " (its proof gave no result on this code, so its seat or a person must call it fixed)"
   );
 }
 
 /** Says why an attempt to settle the finding did not count. */
-function whyUnsettled(dossier: Dossier, { tree, gatesPass }: Pick<Facts, "tree" | "gatesPass">): string {
+function whyUnsettled(dossier: Dossier, facts: Facts): string {
+  const { tree } = facts;
   const claims = dossier.decisions.filter(({ lapsed }) => !lapsed).map(({ classification }) => classification);
   const check = dossier.fix_checks.at(-1);
   if (claims.includes("fixed") || (check?.fixed && !check.lapsed)) {
     if (tree === null || faultyTrees(dossier).includes(tree)) return " (called fixed, but the code has not changed)";
-    return gatesPass
+    return doGatesPass(facts)
       ? " (called fixed, but that does not count for this code)"
       : " (called fixed; it closes once the gates pass)";
   }

@@ -1,7 +1,6 @@
 import { PATHS } from "../../domain/layout.js";
 import { isUnreadable } from "../../domain/scope.js";
 import { named } from "../../domain/text.js";
-import type { Role } from "../../domain/tiers.js";
 import type { UnreadLines } from "../../domain/verdict.js";
 import type { Facts } from "../facts.js";
 import { blocked, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
@@ -20,8 +19,8 @@ function checkContext(facts: Facts): Reason[] {
 function checkContextRead(facts: Facts): Reason[] {
   return reviewers(facts)
     .filter(({ readings }) => !readings.hasReadNotes())
-    .map(({ role }) => {
-      const sentence = `The ${role} seat has read only part of the context. ${whyStopped(role, facts)}`.trim();
+    .map(({ role, stop }) => {
+      const sentence = `The ${role} seat has read only part of the context. ${stop?.message ?? ""}`.trim();
       return blocked("context-unread", { role }, sentence, REVIEW_AGAIN);
     });
 }
@@ -29,10 +28,6 @@ function checkContextRead(facts: Facts): Reason[] {
 /** A seat with no review at all has a reason of its own. */
 function reviewers({ seats }: Facts): Facts["seats"] {
   return seats.filter(({ reviews }) => reviews.length > 0);
-}
-
-function whyStopped(role: Role, { records }: Facts): string {
-  return records.panelFailure?.stops.find((stop) => (stop.role ?? role) === role)?.message ?? "";
 }
 
 function unreadablePaths({ records }: Facts): Set<string> {
@@ -54,7 +49,7 @@ function checkUnread(facts: Facts): Reason[] {
   const toRead = facts.files.filter(({ path, left_out }) =>
     left_out ? left_out === "lockfile" : !unreadable.has(path),
   );
-  return reviewers(facts).flatMap(({ role }) => {
+  return reviewers(facts).flatMap(({ role, stop }) => {
     const gaps = toRead
       .filter(({ read_by }) => !read_by.includes(role))
       .map(({ path, unread }) => ({ path, left: unread?.find((lines) => lines.role === role) }));
@@ -64,7 +59,7 @@ function checkUnread(facts: Facts): Reason[] {
       left ? [{ file: path, of: left.of, removed: left.removed, added: left.added }] : [],
     );
     const places = gaps.map(({ path, left }) => (left ? `${path} (${inWords(left)})` : path));
-    const sentence = `The ${role} seat has not read ${named(places)}. ${whyStopped(role, facts)}`.trim();
+    const sentence = `The ${role} seat has not read ${named(places)}. ${stop?.message ?? ""}`.trim();
     return [blocked("file-unread", { role, files, ...(lines.length > 0 && { lines }) }, sentence, REVIEW_AGAIN)];
   });
 }

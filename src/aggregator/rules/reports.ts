@@ -6,7 +6,6 @@ import { type ReportedFinding, type Review, SEVERITIES } from "../../domain/repl
 import { isBelow } from "../../domain/tiers.js";
 import type { Facts } from "../facts.js";
 import { blocked, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
-import type { SeatState } from "../seat-states.js";
 
 const RUN_PANEL = "Have the seats review: `adversarial-review panel run`.";
 
@@ -19,13 +18,11 @@ export const checkReports: Rule = (facts) => [
 ];
 
 /** Seats that stopped for the same cause, such as a refused key, share one reason. */
-function checkPresence({ seats, records }: Facts): Reason[] {
-  const stopOf = ({ role }: SeatState) => records.panelFailure?.stops.find((stop) => (stop.role ?? role) === role);
+function checkPresence({ seats }: Facts): Reason[] {
   const silent = seats.filter(({ reviews }) => reviews.length === 0);
-  return [...new Set(silent.map((seat) => stopOf(seat)?.message))].map((message) => {
-    const alike = silent.filter((seat) => stopOf(seat)?.message === message);
+  return [...groupBy(silent, ({ stop }) => stop?.message)].map(([message, alike]) => {
     const roles = alike.map(({ role }) => role);
-    const cause = alike.map(stopOf)[0]?.cause ?? "not_run";
+    const cause = alike[0]?.stop?.cause ?? "not_run";
     const sentence = `There is no review that counts from ${roles.join(", ")}. ${message ?? ""}`.trim();
     return blocked("review-missing", { roles, cause }, sentence, message ? REVIEW_AGAIN : RUN_PANEL);
   });

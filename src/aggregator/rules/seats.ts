@@ -1,7 +1,8 @@
 import { isBlank } from "../../domain/basics.js";
 import { sharesFamily } from "../../domain/lineage.js";
+import type { PanelPlan } from "../../domain/records/plan.js";
 import { named } from "../../domain/text.js";
-import { MIN_DEGRADED_SEATS, TIER_RULES } from "../../domain/tiers.js";
+import { MIN_DEGRADED_SEATS, type Role, TIER_RULES, type Tier } from "../../domain/tiers.js";
 import type { Facts } from "../facts.js";
 import { blocked, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
 import type { SeatState } from "../seat-states.js";
@@ -19,17 +20,20 @@ export const checkSeats: Rule = (facts) => {
 };
 
 function checkRoles({ records, tier, seats }: Facts): Reason[] {
-  const required = TIER_RULES[tier].roles;
-  const roles = required.filter((role) => !seats.some((seat) => seat.role === role));
-  const degraded = records.plan?.degraded;
-  const authorized =
-    degraded &&
-    !isBlank(degraded.authorized_by) &&
-    required.length - roles.length >= MIN_DEGRADED_SEATS &&
-    roles.every((role) => degraded.missing_roles.includes(role));
-  if (roles.length === 0 || authorized) return [];
+  const roles = TIER_RULES[tier].roles.filter((role) => !seats.some((seat) => seat.role === role));
+  if (roles.length === 0 || isSmallerPanelAccepted(records.plan?.degraded, tier, roles)) return [];
   const sentence = `A ${tier} review needs a seat for ${named(roles)}, unless a named person accepts a smaller panel.`;
   return [blocked("role-unfilled", { roles }, sentence, ASSIGN)];
+}
+
+export function isSmallerPanelAccepted(
+  degraded: PanelPlan["degraded"] | undefined,
+  tier: Tier,
+  missing: Role[],
+): boolean {
+  if (!degraded || isBlank(degraded.authorized_by)) return false;
+  const seats = TIER_RULES[tier].roles.length - missing.length;
+  return seats >= MIN_DEGRADED_SEATS && missing.every((role) => degraded.missing_roles.includes(role));
 }
 
 function checkIndependence(
