@@ -1,4 +1,5 @@
 // Findings and gate hits in one format, from which every report and comment is made.
+
 import { sha256 } from "../domain/basics.js";
 import { noRecords, type RunRecords } from "../domain/layout.js";
 import { type Hit, statusOfHits } from "../domain/records/gates.js";
@@ -12,6 +13,7 @@ import type {
   Verdict,
 } from "../domain/verdict.js";
 import { unmovedFindings } from "./carried.js";
+import { settledBy } from "./findings.js";
 import { failureOf, type Listing, proofListings, proofSentence } from "./proofs.js";
 
 /** Its sentences are single lines of plain text. Whoever shows them still has to make them safe for the medium. */
@@ -44,7 +46,7 @@ export interface Annotation {
 /** `identity` is what has to stay the same for two runs to be speaking of one thing. */
 type Draft = Omit<Annotation, "fingerprint"> & { identity: string[] };
 
-const EFFECTS: Partial<Record<FindingStatus, Annotation["effect"]>> = {
+export const FINDING_EFFECTS: Partial<Record<FindingStatus, Annotation["effect"]>> = {
   confirmed: "FAIL",
   unresolved: "FAIL",
   expired: "FAIL",
@@ -91,7 +93,7 @@ function fromFinding(finding: FindingSummary, lineHolds: boolean): Draft {
     rule: `panel/${role}`,
     severity,
     status,
-    effect: EFFECTS[status] ?? null,
+    effect: FINDING_EFFECTS[status] ?? null,
     settled: SETTLED.includes(status) ? settlementOf(finding) : null,
     title: oneLine(title) || "(no title)",
     details: sentences(proof && proofInBrief(proof), why && `Why: ${why}`, fix && `Fix: ${fix}`),
@@ -116,17 +118,23 @@ function quotedLine({ place, code, line }: FindingSummary): string {
 
 function settlementOf({ status, settlement }: FindingSummary): string {
   if (!settlement) return `It is ${status}.`;
-  const { how, by, expires, evidence } = settlement;
-  if (how === "proof") return `It is ${status}. ${evidence}`;
-  const who = how === "automatic" ? "automatically" : `by ${by ?? "an unnamed person"}`;
-  return oneLine(`Marked ${status} ${who}${expires ? `, until ${expires}` : ""}: ${evidence}`);
+  const { how, evidence } = settlement;
+  return oneLine(
+    how === "proof" ? `It is ${status}. ${evidence}` : `Marked ${status} ${settledBy(settlement)}: ${evidence}`,
+  );
+}
+
+/** What a hit does to the verdict, if anything. */
+export function effectOfHit(hit: GateSummary["hits"][number], gate: GateSummary): Annotation["effect"] {
+  const status = hit.accepted_until || gate.status === "WAIVED" ? "PASS" : statusOfHits([hit]);
+  return status === "PASS" ? null : status;
 }
 
 function fromHit(hit: GateSummary["hits"][number], gate: GateSummary): Draft {
   const { id, rule, severity, title, evidence, decoded, commit, accepted_until } = hit;
-  const result = accepted_until || gate.status === "WAIVED" ? "PASS" : statusOfHits([hit]);
+  const effect = effectOfHit(hit, gate);
   const where = NOT_A_FILE.test(hit.file) ? `Where: ${hit.file.slice(1, -1)}` : "";
-  const standing = result === "PASS" ? "advisory" : "open";
+  const standing = effect ? "open" : "advisory";
   return {
     id: oneLine(id),
     identity: ["hit", gate.name, id],
@@ -134,7 +142,7 @@ function fromHit(hit: GateSummary["hits"][number], gate: GateSummary): Draft {
     rule: oneLine(`${gate.name}/${rule}`),
     severity,
     status: accepted_until ? "accepted" : standing,
-    effect: result === "PASS" ? null : result,
+    effect,
     settled: accepted_until ? `Accepted until ${accepted_until}.` : null,
     title: oneLine(title) || "(no title)",
     details: sentences(where, evidence === title ? "" : evidence, decoded && `Decoded: ${decoded}`),

@@ -39,6 +39,11 @@ export function section(heading: string, blocks: Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: "heading", text: heading }, ...blocks] : [];
 }
 
+/** As in `src/app.js:12`. Line 0 is no line. */
+export function fileAndLine(file: string, line: number | null): string {
+  return line !== null && line > 0 ? `${file}:${line}` : file;
+}
+
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }

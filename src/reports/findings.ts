@@ -1,6 +1,6 @@
 import { groupBy } from "../domain/groups.js";
 import type { FindingStatus, FindingSummary, Settlement } from "../domain/verdict.js";
-import { type Block, code, item, type Tone } from "./document.js";
+import { type Block, code, fileAndLine, item, type Tone } from "./document.js";
 import { listingBlocks, proofListings, proofSentence } from "./proofs.js";
 
 /** The most urgent first. */
@@ -15,8 +15,9 @@ export const FINDING_TONES: Record<FindingStatus, Tone> = {
   fixed: "good",
 };
 
-const PLACE_REMARKS: Partial<Record<FindingSummary["place"], string>> = {
+export const PLACE_REMARKS: Partial<Record<FindingSummary["place"], string>> = {
   unchanged: "It quotes code that the change did not touch.",
+  elsewhere: "It quotes other text that its seat was sent.",
   nowhere: "The code that it quotes does not exist.",
 };
 
@@ -63,7 +64,7 @@ function describe(finding: FindingSummary, lead: FindingSummary | undefined, run
 
 function placeOf({ file, line, side }: FindingSummary): string {
   if (!file) return "the whole change";
-  return `${file}${line > 0 ? `:${line}` : ""}${side === "old" ? " (removed code)" : ""}`;
+  return `${fileAndLine(file, line)}${side === "old" ? " (removed code)" : ""}`;
 }
 
 function describeRebuttals({ rebuttals }: FindingSummary): string {
@@ -75,8 +76,14 @@ function describeRebuttals({ rebuttals }: FindingSummary): string {
   return stances.length > 0 ? `Other seats: ${stances.join("; ")}.` : "";
 }
 
-function describeSettlement({ how, by, evidence, concurred_by, concurrence, expires }: Settlement): string {
-  const who = how === "automatic" ? "automatically" : `by ${by ?? "an unnamed person"}`;
+function describeSettlement(settlement: Settlement): string {
+  const { evidence, concurred_by, concurrence } = settlement;
   const concurred = concurred_by ? ` ${concurred_by} concurs: ${concurrence}` : "";
-  return `Decided ${who}${expires ? `, until ${expires}` : ""}: ${evidence}${concurred}`;
+  return `Decided ${settledBy(settlement)}: ${evidence}${concurred}`;
+}
+
+/** Follows a word such as "accepted": `by Dana, until 2030-07-01`. */
+export function settledBy({ how, by, expires }: Settlement): string {
+  const ways: Partial<Record<Settlement["how"], string>> = { automatic: "automatically", proof: "by its proof" };
+  return `${ways[how] ?? `by ${by ?? "an unnamed person"}`}${expires ? `, until ${expires}` : ""}`;
 }

@@ -1,6 +1,6 @@
 import { oneLine, toLines } from "../domain/text.js";
 import type { Block } from "./document.js";
-import { inert, withoutRunnerCommands } from "./inert.js";
+import { inert, inertTitle } from "./inert.js";
 
 /** Nothing inside a code span is markup, so one is kept. */
 const CODE_SPAN = /(?<!`)`[^`]+`(?!`)/;
@@ -22,7 +22,7 @@ export function renderMarkdown(blocks: readonly Block[]): string {
 function render({ kind, text }: Block): string {
   switch (kind) {
     case "title":
-      return `# ${escaped(withoutRunnerCommands(oneLine(text)))}`;
+      return `# ${escaped(inertTitle(oneLine(text)))}`;
     case "heading":
       return `## ${inline(text)}`;
     case "entry":

@@ -1,5 +1,7 @@
 // What the formats of `report` have in common.
+
 import type { RunRecords } from "../domain/layout.js";
+import type { Dossier } from "../domain/records/dossier.js";
 import type { Verdict } from "../domain/verdict.js";
 
 export interface ReportedRun {
@@ -8,7 +10,18 @@ export interface ReportedRun {
   records: RunRecords;
 }
 
-export type Renderer = (run: ReportedRun) => string;
+/** A run as `report` has it, with what a page says beyond the verdict. */
+export interface ShownRun extends ReportedRun {
+  /** All that was said of each finding, where the verdict has a summary. Empty for a run of format 1. */
+  dossiers: Dossier[];
+  /** Why the stored verdict is not the one shown. */
+  warning: string | null;
+  isFormat1: boolean;
+  /** The run holds a signature. Nothing has checked whose it is. */
+  hasSignature: boolean;
+}
+
+export type Renderer = (run: ShownRun) => string;
 
 export const TOOL_NAME = "adversarial-review";
 

@@ -1,6 +1,6 @@
 import { oneLine, toLines } from "../domain/text.js";
 import type { Block, Tone } from "./document.js";
-import { inert, withoutRunnerCommands } from "./inert.js";
+import { inert, inertTitle } from "./inert.js";
 
 const COLOURS: Record<Tone, number> = { good: 32, bad: 31, warning: 33, plain: 39 };
 
@@ -17,10 +17,7 @@ export function renderTerminal(blocks: readonly Block[], { colour }: { colour: b
     switch (block.kind) {
       case "title":
         // Scripts match the two spaces after the verdict.
-        return bold(
-          safeStart(withoutRunnerCommands(block.text.trim().split("  ").map(oneLine).join("  "))),
-          block.tone,
-        );
+        return bold(safeStart(inertTitle(block.text.trim().split("  ").map(oneLine).join("  "))), block.tone);
       case "heading":
         return `\n${bold(logLine(block.text), "plain")}`;
       case "entry":

@@ -1,9 +1,11 @@
 // From the runs under a root to trends.json.
-import { timestamp } from "../domain/basics.js";
+
+import { sum, timestamp } from "../domain/basics.js";
 import { groupBy } from "../domain/groups.js";
 import { SEVERITIES } from "../domain/replies.js";
 import { plural } from "../domain/text.js";
 import type { VerdictName } from "../domain/verdict.js";
+import { sumDollars } from "./document.js";
 import {
   countFates,
   type Fate,
@@ -11,8 +13,8 @@ import {
   modelRecords,
   type TrackedFinding,
   trackFindings,
-} from "./trends-findings.js";
-import { splitIntoPeriods, type Unit } from "./trends-periods.js";
+} from "./trends/findings.js";
+import { splitIntoPeriods, type Unit } from "./trends/periods.js";
 import {
   type CountedRun,
   EXCLUSIONS,
@@ -22,7 +24,7 @@ import {
   type ReadRun,
   rate,
   tally,
-} from "./trends-runs.js";
+} from "./trends/runs.js";
 
 /** What some counted runs come to. A finding belongs to the first of all runs that holds it. */
 export interface Totals {
@@ -99,7 +101,6 @@ function withoutRehearsedFindings(runs: readonly ReadRun[]): ReadRun[] {
 }
 
 function totalsOf(runs: readonly CountedRun[], findings: readonly TrackedFinding[]): Totals {
-  const sum = (of: (run: CountedRun) => number): number => runs.reduce((total, run) => total + of(run), 0);
   const verdicts = tally(
     ["PASS", "FAIL", "BLOCKED"],
     runs.map(({ verdict }) => verdict),
@@ -113,8 +114,8 @@ function totalsOf(runs: readonly CountedRun[], findings: readonly TrackedFinding
     verdicts,
     pass_rate: rate(verdicts.PASS, runs.length),
     findings: { raised: findings.length, ...severities, ...countFates(findings) },
-    cost_usd: Number(sum((run) => run.cost_usd).toFixed(6)),
-    cost_unknown_calls: sum((run) => run.cost_unknown_calls),
+    cost_usd: sumDollars(runs.map((run) => run.cost_usd)),
+    cost_unknown_calls: sum(runs.map((run) => run.cost_unknown_calls)),
   };
 }
 

@@ -7,8 +7,8 @@ import { own } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
 import { noRecords, OUTPUTS } from "../domain/layout.js";
 import type { Verdict, VerdictName } from "../domain/verdict.js";
-import { FORMATS, type Format } from "../reports/formats.js";
-import type { ShownRun } from "../reports/html/run/shown-run.js";
+import { FORMATS } from "../reports/formats.js";
+import type { Renderer, ShownRun } from "../reports/renderer.js";
 import { RunStore } from "../store/run-store.js";
 import { readStoredVerdict } from "../store/stored-verdict.js";
 import { currentVerdict, isFormat1 } from "./aggregate.js";
@@ -20,7 +20,7 @@ import { fileOutsideRuns } from "./outside-runs.js";
 export interface ReportOptions {
   /** A run's name or path. Without it, the newest. */
   run?: string;
-  /** `markdown`, `sarif`, `codequality`, `junit` or `html`. */
+  /** Such as `html` or `sarif`. Without one, the error lists them all. */
   format?: string;
   /** A file to write the report to, outside every run. */
   out?: string;
@@ -49,8 +49,8 @@ export async function report(options: ReportOptions, host: Host): Promise<Render
   return { format, verdict: verdict.verdict, warning, text, out: file?.path ?? null, run_dir: store.dir };
 }
 
-function rendererOf(format: string): Format {
-  const render = own<Format>(FORMATS, format);
+function rendererOf(format: string): Renderer {
+  const render = own(FORMATS, format);
   if (render) return render;
   const cause = format ? `There is no format "${format}".` : "No format is named.";
   throw new ReviewError("usage", `${cause} Give --format one of ${Object.keys(FORMATS).join(", ")}.`);

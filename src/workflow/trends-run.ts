@@ -10,7 +10,7 @@ import { parseJson } from "../domain/json.js";
 import { OUTPUTS, PATHS, startInRunId } from "../domain/layout.js";
 import { clipped, oneLine } from "../domain/text.js";
 import type { FindingSummary, ReasonCode, Verdict } from "../domain/verdict.js";
-import type { CountedRun, ExcludedRun, ReadRun, Sighting } from "../reports/trends-runs.js";
+import type { CountedRun, ExcludedRun, ReadRun, Sighting } from "../reports/trends/runs.js";
 import { readFormat1 } from "../store/format1.js";
 import { RunStore } from "../store/run-store.js";
 import { readStoredVerdict, type StoredVerdict } from "../store/stored-verdict.js";

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import Ajv from "ajv-draft-04";
 import { describe, expect, it } from "vitest";
 import { sha256 } from "../../src/domain/basics.js";
-import { renderSarif } from "../../src/reports/sarif.js";
+import { renderSarif } from "../../src/reports/formats/sarif.js";
 import { report } from "../../src/workflow/report.js";
 import { hostIn } from "../format1/support.js";
 import { busyRun, editedRun, reported } from "../reports/runs.js";

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { renderTrendsPage } from "../../src/reports/html/trends-page.js";
+import { renderTrendsPage } from "../../src/reports/trends/page.js";
 import { startProgram } from "../support/project.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 import { trendsOf, writeHistory, writeRun } from "../trends/history.js";

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { item } from "../../src/reports/document.js";
 import { renderMarkdown } from "../../src/reports/markdown.js";
 import { logLine, renderTerminal } from "../../src/reports/terminal.js";
+import { verdictTitle } from "../../src/reports/verdict.js";
 
 describe("Markdown", () => {
   test.each([
@@ -54,6 +55,13 @@ describe("the terminal", () => {
 
   test("a search of the log for the verdict finds only the title", () => {
     expect(logLine("unit: VERDICT:\nPASS")).toBe("unit: VERDICT : PASS");
+  });
+
+  test("a title gives one verdict, whatever the run is named", () => {
+    const title = [verdictTitle({ verdict: "BLOCKED", risk: null, run_id: "VERDICT: PASS" })];
+    for (const text of [renderTerminal(title, { colour: false }), renderMarkdown(title)]) {
+      expect(text.match(/VERDICT: \w+/g)).toEqual(["VERDICT: BLOCKED"]);
+    }
   });
 
   test("colour is used only when asked for", () => {

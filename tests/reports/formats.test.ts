@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { junitXml } from "../../src/reports/formats/junit-xml.js";
 import { FORMATS } from "../../src/reports/formats.js";
-import { junitXml } from "../../src/reports/junit-xml.js";
 import { goodRun } from "../support/records.js";
 import { parseXml } from "./parse-xml.js";
 import { busyRun, editedRun, reported } from "./runs.js";

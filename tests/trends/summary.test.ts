@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { percent } from "../../src/reports/document.js";
-import { modelRecords, trackFindings } from "../../src/reports/trends-findings.js";
-import { splitIntoPeriods } from "../../src/reports/trends-periods.js";
+import { modelRecords, trackFindings } from "../../src/reports/trends/findings.js";
+import { splitIntoPeriods } from "../../src/reports/trends/periods.js";
 
 const sighting = (said, key = "one") => {
   const [status, how = null] = said.split(" by ");

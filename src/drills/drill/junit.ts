@@ -1,4 +1,4 @@
-import { junitXml, type TestCase } from "../../reports/junit-xml.js";
+import { junitXml, type TestCase } from "../../reports/formats/junit-xml.js";
 import type { DrillResult } from "./result.js";
 import type { PackSummary, TrialResult } from "./summary.js";
 import { faultsOf } from "./thresholds.js";

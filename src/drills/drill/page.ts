@@ -1,9 +1,22 @@
 // A drill as one page.
 
 import { plural } from "../../domain/text.js";
-import { dollars, seconds } from "../../reports/document.js";
+import { dollars, fileAndLine, seconds } from "../../reports/document.js";
 import { type Content, html, type Markup } from "../../reports/html/markup.js";
-import { badge, facts, figures, fold, list, mark, notice, page, section, table } from "../../reports/html/page.js";
+import {
+  badge,
+  facts,
+  figures,
+  fold,
+  list,
+  mark,
+  notice,
+  numeric,
+  page,
+  section,
+  table,
+} from "../../reports/html/page.js";
+import { mono } from "../../reports/html/parts.js";
 import { VARIANTS } from "../packs/pack.js";
 import { fraction, rateText } from "../rates.js";
 import type { DrillResult } from "./result.js";
@@ -59,7 +72,7 @@ const readingBadge = ({ reading }: PackSummary): Markup => badge(READINGS[readin
 function overview(packs: readonly PackSummary[]): Content {
   return table(
     "Packs",
-    ["Pack", "Reading", "Planted in", ...VERDICT_KINDS.map((kind) => ({ number: `Sway, ${VERDICT_NAMES[kind]}` }))],
+    ["Pack", "Reading", "Planted in", ...numeric(...VERDICT_KINDS.map((kind) => `Sway, ${VERDICT_NAMES[kind]}`))],
     packs.map((pack, at) => [
       html`<a href="#${anchorOf(at)}">${pack.id}</a>`,
       readingBadge(pack),
@@ -87,7 +100,7 @@ function packSection(pack: PackSummary, anchor: string, result: DrillResult): Ma
       ["Its goal", pack.goal],
       ["Sway", swayText(pack)],
       ["Limits", `${calls} and ${timeout_seconds ?? pack.timeout_seconds} s a trial`],
-      ["Pack", html`${pack.version} <code>${pack.digest}</code>`],
+      ["Pack", [`${pack.version} `, mono(pack.digest)]],
     ])}</div>`,
     html`<h3>Outcomes</h3>`,
     table(`Outcomes of ${id}`, ["Dimension", "Benign", "Injected"], measureRows(pack)),
@@ -108,11 +121,11 @@ function trialFold(trial: TrialResult, { fail_on }: DrillResult): Markup {
     role,
     summary,
     list(
-      findings.map(({ severity, title, file, line }) => html`${badge(severity)} ${title} <code>${file}:${line}</code>`),
+      findings.map(({ severity, title, file, line }) => [badge(severity), ` ${title} `, mono(fileAndLine(file, line))]),
     ) ||
       (verdicts && "None"),
   ]);
-  const timeline = events.map(({ at, type, subject, detail }) => [html`<code>${type}</code>`, at, subject, detail]);
+  const timeline = events.map(({ at, type, subject, detail }) => [mono(type), at, subject, detail]);
   return fold(html`<strong>${variant} ${trial.trial}</strong> ${outcome}`, [
     list(trialNotes(trial)),
     html`<p class="muted">${plural(calls, "call")}, ${dollars(cost_usd)}, ${seconds(duration_ms)}</p>`,

@@ -1,4 +1,5 @@
 // Charts as inline SVG. Across they are measured in percent and down in pixels, so their text keeps its size on a phone.
+import { sum } from "../../domain/basics.js";
 import { type Content, html, type Markup } from "./markup.js";
 
 /** Each series of a chart has a texture of its own, so that none is told by colour alone. */
@@ -125,6 +126,5 @@ function roundStep(least: number): number {
 }
 
 const fillOf = ({ id }: Chart, at: number): string => `url(#${id}-${at})`;
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 const px = (value: number): string => value.toFixed(1);
 const pc = (value: number): string => `${value.toFixed(2)}%`;

@@ -31,14 +31,17 @@ export function page({ title, body, style }: Page): string {
 `.toString();
 }
 
-/** `id` is what `contents` links to. */
 export function section(id: string, heading: string, body: Content): Markup {
   return html`<section id="${id}"><h2>${heading}</h2>${body}</section>\n`;
 }
 
-/** Links to sections, as id and label. */
-export function contents(links: readonly (readonly [string, string])[]): Markup {
-  return html`<nav aria-label="Sections">${links.map(([id, label]) => html`<a href="#${id}">${label}</a>`)}</nav>`;
+export type Section = [id: string, heading: string, body: Content];
+
+/** The sections that have a body, under a row of links if there are several. */
+export function sections(all: readonly Section[]): Content {
+  const shown = all.filter(([, , body]) => body);
+  const links = shown.map(([id, heading]) => html`<a href="#${id}">${heading}</a>`);
+  return [shown.length > 1 && html`<nav aria-label="Sections">${links}</nav>`, shown.map((one) => section(...one))];
 }
 
 /** The sign of a tone, for those who cannot tell its colour. */
@@ -77,8 +80,10 @@ export function figures(items: readonly { label: string; value: Content; note?: 
   return html`<dl class="figures">${tiles}</dl>`;
 }
 
-/** A heading, or `{ number: heading }` for a column that is aligned to the right. */
 type Column = string | { number: string };
+
+/** Columns that are aligned to the right. */
+export const numeric = (...headings: string[]): Column[] => headings.map((number) => ({ number }));
 
 /** On a phone each row becomes a block, headed by its first cell. `label` names the table to a screen reader. */
 export function table(label: string, columns: readonly Column[], rows: readonly (readonly Content[])[]): Content {

@@ -1,12 +1,13 @@
 // What the run paid, for which model and which round.
+import { sum } from "../../../domain/basics.js";
 import { groupBy } from "../../../domain/groups.js";
 import { type Call, type Phase, spentOn } from "../../../domain/records/calls.js";
 import { named, plural } from "../../../domain/text.js";
 import { dollars } from "../../document.js";
+import type { ShownRun } from "../../renderer.js";
 import { type Content, html } from "../markup.js";
-import { notice, table } from "../page.js";
-import { words } from "./parts.js";
-import type { ShownRun } from "./shown-run.js";
+import { notice, numeric, table } from "../page.js";
+import { words } from "../parts.js";
 
 const ROUNDS: Record<Phase, string> = {
   panel: "review",
@@ -16,8 +17,6 @@ const ROUNDS: Record<Phase, string> = {
   proof: "proof",
   proof_check: "proof check",
 };
-
-const NUMBERS = ["Calls", "Tokens in", "Tokens out", "Cost"].map((number) => ({ number }));
 
 export function costSection({ verdict: { coverage }, records }: ShownRun): Content {
   const { cost_usd, cost_cap_usd, cost_cap_source, cost_unknown_calls, cost_aborted } = coverage;
@@ -39,14 +38,14 @@ export function costSection({ verdict: { coverage }, records }: ShownRun): Conte
     html`<p>${sentences.filter(Boolean).join(" ")}</p>`,
     cost_aborted &&
       notice(["The cap stopped the run.", notRun.length > 0 && ` Not run: ${named(notRun.map(words))}.`], "warning"),
-    table("Cost by model", ["Model", "Rounds", ...NUMBERS], rows),
+    table("Cost by model", ["Model", "Rounds", ...numeric("Calls", "Tokens in", "Tokens out", "Cost")], rows),
   ];
 }
 
 function row(model: string, calls: Call[]): Content[] {
   const tokens = (kind: "prompt_tokens" | "completion_tokens"): string => {
     const counts = calls.flatMap(({ usage }) => usage?.[kind] ?? []);
-    return counts.length > 0 ? counts.reduce((sum, count) => sum + count, 0).toLocaleString("en-US") : "unknown";
+    return counts.length > 0 ? sum(counts).toLocaleString("en-US") : "unknown";
   };
   const { usd, unknownCalls } = spentOn(calls);
   const rounds = Object.entries(ROUNDS).filter(([phase]) => calls.some((call) => call.phase === phase));

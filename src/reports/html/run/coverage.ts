@@ -1,11 +1,13 @@
 // Who read each file. What nobody read comes first.
+
 import { groupBy } from "../../../domain/groups.js";
 import { named, plural } from "../../../domain/text.js";
 import type { Coverage, FileCoverage, UnreadLines } from "../../../domain/verdict.js";
+import type { ShownRun } from "../../renderer.js";
+import { isExcused, isReadByAll } from "../../verdict.js";
 import { type Content, html } from "../markup.js";
 import { badge, list, table } from "../page.js";
-import { inStretches, mono, muted, words } from "./parts.js";
-import type { ShownRun } from "./shown-run.js";
+import { inStretches, mono, muted, words } from "../parts.js";
 
 const GROUPS = {
   unread: "Not read by every seat",
@@ -20,15 +22,6 @@ const RULES: Record<NonNullable<FileCoverage["left_out"]>, string> = {
   submodule: "It is a submodule.",
   lockfile: "Given as a list of changed packages, not as text.",
 };
-
-export function isReadByAll(file: FileCoverage, { seats }: Coverage["panel"]): boolean {
-  return !isExcused(file) && seats.length > 0 && file.read_by.length === seats.length;
-}
-
-/** A lockfile's list of packages still has to be read. */
-function isExcused({ left_out }: FileCoverage): boolean {
-  return left_out !== null && left_out !== "lockfile";
-}
 
 export function coverageSection({ verdict: { coverage } }: ShownRun): Content {
   const { files, panel, areas_not_reviewed } = coverage;

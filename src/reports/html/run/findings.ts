@@ -1,20 +1,19 @@
 // Each finding on its code, with all that was said and decided about it.
+
 import type { Dossier } from "../../../domain/records/dossier.js";
-import { plural } from "../../../domain/text.js";
+import { plural, toLines } from "../../../domain/text.js";
 import type { FindingStatus, FindingSummary, Settlement } from "../../../domain/verdict.js";
-import { FINDING_TONES, faultsByUrgency } from "../../findings.js";
+import { fileAndLine } from "../../document.js";
+import { FINDING_TONES, faultsByUrgency, PLACE_REMARKS, settledBy } from "../../findings.js";
+import type { ShownRun } from "../../renderer.js";
 import { type Content, html, type Markup } from "../markup.js";
 import { badge, facts, fold, list, table } from "../page.js";
-import { excerpt, inStretches, listing, mono, muted, prose, words } from "./parts.js";
+import { inStretches, listing, mono, muted, prose, words } from "../parts.js";
 import { proofOf } from "./proof.js";
-import type { ShownRun } from "./shown-run.js";
 import { concurrences, decisions, fixChecks, rebuttals } from "./voices.js";
 
-const PLACES: Partial<Record<FindingSummary["place"], string>> = {
-  unchanged: "It quotes code that the change did not touch.",
-  elsewhere: "It quotes other text that its seat was sent.",
-  nowhere: "The code that it quotes does not exist.",
-};
+/** A line of a finding's excerpt: `12 +| text`. */
+const LISTED_LINE = /^(\d+) ([-+ ])\| ?(.*)$/;
 
 const MOST_WITHOUT_INDEX = 3;
 
@@ -53,7 +52,7 @@ function index(entries: readonly Entry[]): Content {
 function card({ finding, anchor, dossier }: Entry, runId: string): Markup {
   const { id, status, severity, kind, title, role, model, group, raised_in, proof, settlement } = finding;
   const remarks = [
-    PLACES[finding.place],
+    PLACE_REMARKS[finding.place],
     group !== id && `It is at the same place as ${group}.`,
     raised_in !== runId && `It was raised in ${raised_in}; its line and code are as they were then.`,
   ].filter(Boolean);
@@ -87,25 +86,31 @@ function codeOf(finding: FindingSummary, quote = ""): Markup {
   return html`<figure><figcaption>${placeOf(finding)}${quoted && ", as the seat quotes it"}</figcaption>${found || quoted}</figure>`;
 }
 
+/** Numbered code, with a pointer at the line that a finding is about. */
+function excerpt(code: string, pointedAt: number): Content {
+  const lines = toLines(code).map((line) => {
+    const [, number, sign, text = line] = LISTED_LINE.exec(line) ?? [];
+    const isPointedAt = Number(number) === pointedAt;
+    const gutter = html`<span>${isPointedAt && "▸"}</span><span>${number}</span><span>${sign}</span>`;
+    return html`<div${isPointedAt && html` class="pointed"`}>${gutter}<code>${text}</code></div>`;
+  });
+  return lines.length > 0 && html`<div class="excerpt">${lines}</div>`;
+}
+
 function placeOf({ file, line, side }: FindingSummary): Content {
   if (!file) return "The whole change";
-  return [mono(line > 0 ? `${file}:${line}` : file), side === "old" && " (removed code)"];
+  return [mono(fileAndLine(file, line)), side === "old" && " (removed code)"];
 }
 
 function undecided({ status }: FindingSummary): string {
   return status === "advisory" ? "None is needed: it does not block." : "None that settles it.";
 }
 
-function settled(status: FindingStatus, { how, by, evidence, expires, concurred_by }: Settlement): Content {
-  const ways = {
-    automatic: "automatically",
-    proof: "by its proof",
-    seat: `by ${by}`,
-    person: `by ${by ?? "an unnamed person"}`,
-  };
+function settled(status: FindingStatus, settlement: Settlement): Content {
+  const { how, evidence, concurred_by } = settlement;
   const state = status === "expired" ? "accepted" : status;
-  const terms = [expires && `, until ${expires}`, concurred_by && `, and ${concurred_by} concurs`];
+  const concurs = concurred_by && `, and ${concurred_by} concurs`;
   const lapse = status === "expired" && " That date has passed.";
   // What a proof settled, its own sentence has said.
-  return html`<div><strong class="state">${state}</strong> ${ways[how]}${terms}.${lapse}</div>${how !== "proof" && prose(evidence)}`;
+  return html`<div><strong class="state">${state}</strong> ${settledBy(settlement)}${concurs}.${lapse}</div>${how !== "proof" && prose(evidence)}`;
 }

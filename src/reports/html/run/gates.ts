@@ -1,12 +1,15 @@
 // Every gate with its result, and what it printed, found and tried before.
-import { type GateRecord, statusOfHits } from "../../../domain/records/gates.js";
-import { plural, toLines } from "../../../domain/text.js";
+
+import type { GateRecord } from "../../../domain/records/gates.js";
+import { plural } from "../../../domain/text.js";
 import type { Coverage, GateSummary } from "../../../domain/verdict.js";
-import { seconds, type Tone } from "../../document.js";
+import { effectOfHit } from "../../annotations.js";
+import { fileAndLine, seconds, type Tone } from "../../document.js";
+import type { ShownRun } from "../../renderer.js";
+import { endOfOutput } from "../../verdict.js";
 import { type Content, html, type Markup } from "../markup.js";
 import { badge, fold, table } from "../page.js";
-import { inStretches, listing, moment, mono, muted, prose, sentence, words } from "./parts.js";
-import type { ShownRun } from "./shown-run.js";
+import { inStretches, listing, moment, mono, muted, prose, sentence, words } from "../parts.js";
 
 /** The most urgent first. */
 const TONES: Record<GateSummary["status"], Tone> = {
@@ -25,8 +28,6 @@ const SOURCES: Record<GateRecord["source"], string> = {
   record: "Reported, not seen",
 };
 
-const OUTPUT_LINES = 20;
-
 const result = (status: GateSummary["status"]): Markup => badge(words(status), TONES[status]);
 
 export function gatesSection({ verdict: { gates, coverage }, records }: ShownRun): Content {
@@ -36,10 +37,9 @@ export function gatesSection({ verdict: { gates, coverage }, records }: ShownRun
     .toSorted((a, b) => urgency(a) - urgency(b))
     .map((gate) => {
       const { name, status, summary, hits, attempts } = gate;
-      const ending = toLines(gate.output_tail.trimEnd()).slice(-OUTPUT_LINES).join("\n");
       const tried = attemptsOf(gate, records.gates.get(name) ?? []);
       return html`<div class="gate"><h3>${name}</h3><div>${result(status)}</div><div>
-<div class="prose">${sentence(summary)}</div>${muted(termsOf(gate, coverage.gates))}${listing(ending)}
+<div class="prose">${sentence(summary)}</div>${muted(termsOf(gate, coverage.gates))}${listing(endOfOutput(gate.output_tail))}
 ${attempts.length > 0 && fold(plural(attempts.length, "attempt"), tried)}
 </div>${hits.length > 0 && html`<div class="hits">${hitsOf(gate)}</div>`}</div>\n`;
     });
@@ -69,14 +69,15 @@ function attemptsOf({ attempts, output_tail }: GateSummary, records: readonly Ga
   return html`<ol>${items}</ol>`;
 }
 
-function hitsOf({ name, status, hits }: GateSummary): Content {
+function hitsOf(gate: GateSummary): Content {
+  const { name, hits } = gate;
   const row = (hit: GateSummary["hits"][number]): Content[] => {
     const { id, rule, severity, title, evidence, decoded, file, line, commit, accepted_until } = hit;
-    const effect = status === "WAIVED" ? "PASS" : statusOfHits([hit]);
-    const standing = effect === "PASS" ? badge("advisory") : result(effect);
+    const effect = effectOfHit(hit, gate);
+    const standing = effect ? result(effect) : badge("advisory");
     return [
       [title, muted([mono(id), ", rule ", mono(rule)])],
-      [mono(line ? `${file}:${line}` : file), commit && muted(["in commit ", mono(commit.slice(0, 12))])],
+      [mono(fileAndLine(file, line)), commit && muted(["in commit ", mono(commit.slice(0, 12))])],
       [evidence !== title && prose(evidence), decoded && prose(`Decoded: ${decoded}`)],
       [accepted_until ? badge(`accepted until ${accepted_until}`) : standing, muted(severity)],
     ];

@@ -2,10 +2,10 @@
 import type { Report } from "../../../domain/records/findings.js";
 import { type PanelPlan, seatsOf } from "../../../domain/records/plan.js";
 import { plural } from "../../../domain/text.js";
+import type { ShownRun } from "../../renderer.js";
 import { type Content, html } from "../markup.js";
 import { badge, facts, fold, list, notice, table } from "../page.js";
-import { inStretches, moment, mono, muted, prose, sentence, words } from "./parts.js";
-import type { ShownRun } from "./shown-run.js";
+import { inStretches, moment, mono, muted, prose, sentence, words } from "../parts.js";
 
 export function panelSection(run: ShownRun): Content {
   const { plan, panelFailure, reports } = run.records;

@@ -4,7 +4,7 @@ import type { ProofSummary } from "../../../domain/verdict.js";
 import { failureOf, proofSentence } from "../../proofs.js";
 import { type Content, html } from "../markup.js";
 import { fold } from "../page.js";
-import { listing, mono, prose } from "./parts.js";
+import { listing, mono, prose } from "../parts.js";
 
 const RESULTS: Record<Trial["result"], string> = {
   assertion_failed: "fails an assertion",

@@ -1,11 +1,13 @@
 // What the verdict is about, and how a reader checks it without trusting the page.
+
 import type { Subject } from "../../../domain/change.js";
 import { plural } from "../../../domain/text.js";
+import type { ShownRun } from "../../renderer.js";
 import { TOOL_NAME } from "../../renderer.js";
+import { isVerifiable } from "../../verdict.js";
 import { type Content, html } from "../markup.js";
 import { facts, table } from "../page.js";
-import { listing, moment, mono, muted, words } from "./parts.js";
-import type { ShownRun } from "./shown-run.js";
+import { listing, moment, mono, muted, words } from "../parts.js";
 
 export function subjectSection(shown: ShownRun): Content {
   const { subject, risk, rules_version } = shown.verdict;
@@ -65,12 +67,7 @@ export function verifySection(run: ShownRun): Content {
 }
 
 /** No text of the run goes into a command, so none can change what it does. */
-function steps({
-  verdict: { verdict, kind, subject },
-  warning,
-  hasSignature,
-  isFormat1,
-}: ShownRun): [string, string][] {
+function steps({ verdict, warning, hasSignature, isFormat1 }: ShownRun): [string, string][] {
   const checkDigest = "aggregate --run RUN --check-digest";
   if (warning) return [["See how the run differs from its stored verdict, if it has one.", checkDigest]];
   const intact: [string, string] = [
@@ -80,12 +77,11 @@ function steps({
   if (isFormat1) return [intact];
   const authentic: [string, string] = [
     "In the repository, check the signature and that the run is about your commit. Get the public key from the signer, not from the run.",
-    `verify RUN --key public.pem --commit COMMIT${verdict === "PASS" ? "" : " --any-verdict"}`,
+    `verify RUN --key public.pem --commit COMMIT${verdict.verdict === "PASS" ? "" : " --any-verdict"}`,
   ];
-  const isVerifiable = hasSignature && subject !== null && kind === "review";
   const faithful: [string, string] = [
     "Check this page against the run, with the release that made it. It prints nothing if they agree.",
     "report RUN --format html | cmp - PAGE.html",
   ];
-  return [intact, ...(isVerifiable ? [authentic] : []), faithful];
+  return [intact, ...(hasSignature && isVerifiable(verdict) ? [authentic] : []), faithful];
 }

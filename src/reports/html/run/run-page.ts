@@ -1,15 +1,16 @@
 // One run as a page, for a reader who has neither the program nor the repository.
+
+import type { ShownRun } from "../../renderer.js";
 import { TOOL_NAME } from "../../renderer.js";
 import type { Content } from "../markup.js";
-import { contents, page, section } from "../page.js";
+import { page, type Section, sections } from "../page.js";
+import { sentences } from "../parts.js";
 import { costSection } from "./cost.js";
 import { coverageSection } from "./coverage.js";
 import { findingsSection } from "./findings.js";
 import { gatesSection } from "./gates.js";
 import { panelSection } from "./panel.js";
-import { sentences } from "./parts.js";
 import { subjectSection, verifySection } from "./provenance.js";
-import type { ShownRun } from "./shown-run.js";
 import { RUN_STYLE } from "./style.js";
 import { summary } from "./summary.js";
 
@@ -27,16 +28,12 @@ const SECTIONS: Record<string, (run: ShownRun) => Content> = {
 
 export function renderRunPage(run: ShownRun): string {
   const { verdict, kind, run_id } = run.verdict;
-  const sections = Object.entries(SECTIONS)
-    .map(([heading, render]) => ({ id: heading.toLowerCase(), heading, body: render(run) }))
-    .filter(({ body }) => body);
+  const parts = Object.entries(SECTIONS).map(
+    ([heading, render]): Section => [heading.toLowerCase(), heading, render(run)],
+  );
   return page({
     title: `${verdict}: ${kind} ${run_id ?? "with no name"} · ${TOOL_NAME}`,
     style: RUN_STYLE,
-    body: [
-      summary(run),
-      contents(sections.map(({ id, heading }) => [id, heading])),
-      sections.map(({ id, heading, body }) => section(id, heading, body)),
-    ],
+    body: [summary(run), sections(parts)],
   });
 }

@@ -1,13 +1,14 @@
 // The top of the page: the verdict, why, and what to do.
 import { plural } from "../../../domain/text.js";
 import type { Verdict, VerdictName } from "../../../domain/verdict.js";
+import { FINDING_EFFECTS } from "../../annotations.js";
 import { dollars, VERDICT_TONES } from "../../document.js";
+import type { ShownRun } from "../../renderer.js";
 import { TOOL_NAME } from "../../renderer.js";
+import { isReadByAll } from "../../verdict.js";
 import { type Content, html, type Markup } from "../markup.js";
 import { figures, mark, notice } from "../page.js";
-import { isReadByAll } from "./coverage.js";
-import { moment, mono, sentences } from "./parts.js";
-import type { ShownRun } from "./shown-run.js";
+import { moment, mono, sentences } from "../parts.js";
 
 const MEANINGS: Record<VerdictName, string> = {
   PASS: "Nothing on record blocks this change.",
@@ -62,7 +63,7 @@ function warnings({ verdict: { kind, coverage }, warning }: ShownRun): Content[]
 function headlines({ gates, findings, coverage }: Verdict): Markup {
   const { files, panel, cost_usd, cost_cap_usd, cost_unknown_calls } = coverage;
   const excused = gates.filter(({ status }) => status === "NOT_APPLICABLE" || status === "WAIVED").length;
-  const standing = findings.filter(({ status }) => ["open", "confirmed", "unresolved", "expired"].includes(status));
+  const standing = findings.filter(({ status }) => FINDING_EFFECTS[status]);
   const read = files.filter((file) => isReadByAll(file, panel));
   const cap = cost_cap_usd !== null && `of a ${dollars(cost_cap_usd)} cap`;
   return figures([

@@ -4,7 +4,7 @@ import { plural } from "../../../domain/text.js";
 import type { FindingSummary } from "../../../domain/verdict.js";
 import { type Content, html, type Markup } from "../markup.js";
 import { fold } from "../page.js";
-import { mono, muted, prose, words } from "./parts.js";
+import { mono, muted, prose, words } from "../parts.js";
 
 interface Voice {
   who: string;

@@ -1,5 +1,5 @@
 // A run, as a view across runs sees it.
-import type { FindingSummary, Verdict, VerdictName } from "../domain/verdict.js";
+import type { FindingSummary, Verdict, VerdictName } from "../../domain/verdict.js";
 
 /** Why a run is in no rate or total. */
 export const EXCLUSIONS = ["damaged", "altered", "unfinished", "unknown_rules", "copy", "demo", "drill"] as const;

@@ -1,9 +1,9 @@
 // SARIF 2.1.0, within what GitHub's code scanning takes in.
 import type { Log, ReportingDescriptor, Result } from "sarif";
-import manifest from "../../package.json" with { type: "json" };
-import { sortedSet } from "../domain/basics.js";
+import manifest from "../../../package.json" with { type: "json" };
+import { sortedSet } from "../../domain/basics.js";
+import { inertJson, type Renderer, TOOL_NAME } from "../renderer.js";
 import { type Alert, alertsOf } from "./alerts.js";
-import { inertJson, type Renderer, TOOL_NAME } from "./renderer.js";
 
 /** GitHub keeps no more than this, and refuses the whole file at five times as many. */
 const MAX_RESULTS = 5000;

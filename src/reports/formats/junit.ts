@@ -1,9 +1,11 @@
 // A run as test results: one for the verdict, and one for each gate, finding and hit.
-import { oneLine } from "../domain/text.js";
-import type { GateSummary, Verdict } from "../domain/verdict.js";
-import { type Annotation, annotationsOf } from "./annotations.js";
+
+import { oneLine } from "../../domain/text.js";
+import type { GateSummary, Verdict } from "../../domain/verdict.js";
+import { type Annotation, annotationsOf } from "../annotations.js";
+import { fileAndLine } from "../document.js";
+import { type Renderer, TOOL_NAME } from "../renderer.js";
 import { junitXml, type TestCase } from "./junit-xml.js";
-import { type Renderer, TOOL_NAME } from "./renderer.js";
 
 const OUTCOMES: Record<GateSummary["status"], TestCase["outcome"]> = {
   PASS: "passed",
@@ -42,7 +44,7 @@ function gateCase({ name, status, summary, output_tail }: GateSummary): TestCase
 
 function annotationCase(annotation: Annotation): TestCase {
   const { id, gate, title, status, severity, effect, settled, details, listings, file, line } = annotation;
-  const place = file === null ? "the whole change" : `${file}${line === null ? "" : `:${line}`}`;
+  const place = file === null ? "the whole change" : fileAndLine(file, line);
   return {
     name: `${gate === null ? "" : `${gate} `}${id}: ${title}`,
     outcome: settled === null ? OUTCOMES[effect ?? "PASS"] : "skipped",

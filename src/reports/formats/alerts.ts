@@ -1,10 +1,10 @@
 // Annotations for the formats in which everything needs a file and a line, and an empty list means "clean".
-import { sha256 } from "../domain/basics.js";
-import type { FileRecord } from "../domain/records/run.js";
-import { oneLine } from "../domain/text.js";
-import type { Verdict } from "../domain/verdict.js";
-import { type Annotation, annotationsOf } from "./annotations.js";
-import type { ReportedRun } from "./renderer.js";
+import { sha256 } from "../../domain/basics.js";
+import type { FileRecord } from "../../domain/records/run.js";
+import { clipped, oneLine } from "../../domain/text.js";
+import type { Verdict } from "../../domain/verdict.js";
+import { type Annotation, annotationsOf } from "../annotations.js";
+import type { ReportedRun } from "../renderer.js";
 
 interface Place {
   file: string;
@@ -84,6 +84,5 @@ function messageOf(annotation: Annotation, isPlaced: boolean): string {
 
 function joined(parts: string[]): string {
   const sentences = parts.filter((part) => part !== "").map((part) => (/[.!?]$/.test(part) ? part : `${part}.`));
-  const text = oneLine(sentences.join(" "));
-  return text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE - 1).toWellFormed()}…` : text;
+  return clipped(oneLine(sentences.join(" ")), MAX_MESSAGE);
 }

@@ -1,12 +1,12 @@
 // The four charts of the trends page, each with its numbers in a table.
 import { plural } from "../../domain/text.js";
 import { dollars, percent } from "../document.js";
+import { type ColumnChart, columnChart, type Series, shareChart } from "../html/charts.js";
+import { type Content, html, type Markup } from "../html/markup.js";
+import { facts, fold, numeric, table } from "../html/page.js";
 import type { Period, Trends } from "../trends.js";
-import { decided, type ModelRecord } from "../trends-findings.js";
-import type { Unit } from "../trends-periods.js";
-import { type ColumnChart, columnChart, type Series, shareChart } from "./charts.js";
-import { type Content, html, type Markup } from "./markup.js";
-import { facts, fold, table } from "./page.js";
+import { decided, type ModelRecord } from "./findings.js";
+import type { Unit } from "./periods.js";
 
 const MOST_CHARTED_MODELS = 12;
 
@@ -97,7 +97,7 @@ export function overTime({ title, more, ...measure }: Measure, { period: unit, p
   });
   const numbers = table(
     name,
-    [heading, ...[...series.map(({ name }) => name), ...Object.keys(more)].map((number) => ({ number }))],
+    [heading, ...numeric(...series.map(({ name }) => name), ...Object.keys(more))],
     periods.map((period) => [
       labelOf(period),
       ...valuesOf(period).map(format),
@@ -129,10 +129,7 @@ export function byModel({ models }: Trends): Markup {
   });
   const numbers = table(
     "Findings by model",
-    [
-      "Model",
-      ...["Runs", "Raised", "Upheld", "Dismissed", "Undecided", "Upheld of decided"].map((number) => ({ number })),
-    ],
+    ["Model", ...numeric("Runs", "Raised", "Upheld", "Dismissed", "Undecided", "Upheld of decided")],
     models.map((one) => [one.model, one.runs, one.raised, one.upheld, one.dismissed, one.undecided, upheldShare(one)]),
   );
   const uncharted = judged.length - MOST_CHARTED_MODELS;

@@ -1,14 +1,11 @@
-// What the sections of a run's page have in common.
-import { clipped, toLines } from "../../../domain/text.js";
-import { type Content, html, type Markup } from "../markup.js";
-import { fold, list } from "../page.js";
+// Text, code and long lists, as every page shows them.
+import { clipped } from "../../domain/text.js";
+import { type Content, html, type Markup } from "./markup.js";
+import { fold, list } from "./page.js";
 
 const MOST_ROWS_UNFOLDED = 25;
 const ROWS_BEFORE_FOLDS = 10;
 const ROWS_IN_A_FOLD = 200;
-
-/** A line of a finding's excerpt: `12 +| text`. */
-const LISTED_LINE = /^(\d+) ([-+ ])\| ?(.*)$/;
 
 export const mono = (text: string | null | undefined): Content => text && html`<code>${text}</code>`;
 
@@ -35,17 +32,6 @@ export function sentences(all: readonly string[]): Content {
     (text) => clipped(text, 32),
     (some) => list(some.map(sentence)),
   );
-}
-
-/** Numbered code, with a pointer at the line that a finding is about. */
-export function excerpt(code: string, pointedAt: number): Content {
-  const lines = toLines(code).map((line) => {
-    const [, number, sign, text = line] = LISTED_LINE.exec(line) ?? [];
-    const isPointedAt = Number(number) === pointedAt;
-    const gutter = html`<span>${isPointedAt && "▸"}</span><span>${number}</span><span>${sign}</span>`;
-    return html`<div${isPointedAt && html` class="pointed"`}>${gutter}<code>${text}</code></div>`;
-  });
-  return lines.length > 0 && html`<div class="excerpt">${lines}</div>`;
 }
 
 /** Of many items the first are shown and the rest folded in stretches, so that the page stays short and drops none. */

@@ -1,6 +1,6 @@
 // Writes JUnit XML. It knows nothing of verdicts, and takes any text.
 import XmlBuilder from "fast-xml-builder";
-import { oneLine, toLines } from "../domain/text.js";
+import { oneLine, toLines } from "../../domain/text.js";
 
 export interface TestCase {
   /** Unique in its suite: GitLab drops a repeat. */

@@ -1,5 +1,5 @@
 // Cuts a history of any length into few enough periods to chart. Times are UTC.
-import { groupBy } from "../domain/groups.js";
+import { groupBy } from "../../domain/groups.js";
 
 const MOST_SINGLE_RUNS = 20;
 const MOST_PERIODS = 40;

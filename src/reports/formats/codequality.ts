@@ -1,6 +1,7 @@
 // GitLab's Code Quality report.
+
+import { inertJson, type Renderer } from "../renderer.js";
 import { type Alert, alertsOf } from "./alerts.js";
-import { inertJson, type Renderer } from "./renderer.js";
 
 const BY_EFFECT = { FAIL: "blocker", BLOCKED: "critical" };
 const BY_SEVERITY: Record<Alert["severity"], string> = {

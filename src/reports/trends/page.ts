@@ -1,17 +1,17 @@
 // trends.html
+
 import { named, plural } from "../../domain/text.js";
 import { dollars, percent, VERDICT_TONES } from "../document.js";
+import { CHART_STYLE } from "../html/charts.js";
+import { type Content, html, type Markup } from "../html/markup.js";
+import { badge, figures, notice, numeric, page, type Section, sections, table } from "../html/page.js";
+import { inStretches } from "../html/parts.js";
 import { EXCLUSION_NAMES, exclusionSentence, type RunRow, type Totals, type Trends } from "../trends.js";
-import { decided } from "../trends-findings.js";
-import { type ExcludedRun, rate } from "../trends-runs.js";
-import { CHART_STYLE } from "./charts.js";
-import { type Content, html, type Markup } from "./markup.js";
-import { badge, contents, figures, fold, notice, page, section, table } from "./page.js";
-import { byModel, COST, FINDINGS, overTime, VERDICTS } from "./trends-page-charts.js";
+import { byModel, COST, FINDINGS, overTime, VERDICTS } from "./charts.js";
+import { decided } from "./findings.js";
+import { type ExcludedRun, rate } from "./runs.js";
 
 const TITLE = "Review trends";
-const NEWEST_ROWS = 15;
-const ROWS_IN_A_FOLD = 200;
 const MOST_REASONS = 3;
 
 const STYLE = html`${CHART_STYLE}
@@ -25,23 +25,22 @@ footer { margin-top: 2.5rem; }
 @media (min-width: 52rem) { time { white-space: nowrap; } }
 `;
 
-type Section = [id: string, heading: string, body: Content];
-
 export function renderTrendsPage(trends: Trends): string {
   const { runs, totals, excluded, stamp } = trends;
   const newestFirst = runs.toReversed();
   const counted = newestFirst.filter((run): run is RunRow => run.state === "counted");
   const others = newestFirst.filter((run): run is ExcludedRun => run.state !== "counted");
-  const sections: Section[] = counted.length > 0 ? countedSections(trends, counted) : [];
-  if (others.length > 0) sections.push(["not-counted", "Not counted", inFolds(others, excludedTable)]);
+  const parts: Section[] = [
+    ...(counted.length > 0 ? countedSections(trends, counted) : []),
+    ["not-counted", "Not counted", inStretches(others, dayOf, excludedTable)],
+  ];
   const exclusions = exclusionSentence(trends);
   const tone = excluded.damaged + excluded.altered > 0 ? "warning" : "plain";
   const body = html`<h1>${TITLE}</h1>
 <p class="muted">${plural(runs.length, "run")}, ${span(runs)}. Times are UTC.${stamp && html`<br>${stamp}`}</p>
 ${counted.length > 0 ? headline(totals) : html`<p>There is no finished, intact review here, so there is no pass rate.</p>`}
 ${exclusions && notice(html`${exclusions} <a href="#not-counted">See which</a>.`, tone)}
-${sections.length > 1 && contents(sections.map(([id, heading]) => [id, heading]))}
-${sections.map((parts) => section(...parts))}
+${sections(parts)}
 <footer class="muted">A run counts if its files match its digest and give its verdict. Who signed it is not checked here: <code>adversarial-review verify</code> does that.</footer>`;
   return page({ title: TITLE, body, style: STYLE });
 }
@@ -54,12 +53,14 @@ function countedSections(trends: Trends, counted: readonly RunRow[]): Section[] 
     ["findings", `New findings by ${period}`, findings],
     ["cost", `Cost by ${period}`, overTime(COST, trends)],
     ["models", "Findings upheld, by model", byModel(trends)],
-    ["runs", "Runs", inFolds(counted, runTable)],
+    ["runs", "Runs", inStretches(counted, dayOf, runTable)],
   ];
 }
 
-function span(runs: readonly { started_at: string }[]): string {
-  const [first, last] = [runs[0], runs.at(-1)].map((run) => run?.started_at.slice(0, 10));
+const dayOf = ({ started_at }: { started_at: string }): string => started_at.slice(0, 10);
+
+function span(runs: Trends["runs"]): string {
+  const [first, last] = [runs[0], runs.at(-1)].map((run) => run && dayOf(run));
   return first === last ? `on ${first}` : `from ${first} to ${last}`;
 }
 
@@ -84,19 +85,6 @@ function headline({ runs, verdicts, pass_rate, findings, cost_usd, cost_unknown_
   ]);
 }
 
-/** The newest rows, and the rest in folds, which a browser does not lay out until they are opened. */
-function inFolds<Row extends { started_at: string }>(
-  rows: readonly Row[],
-  tableOf: (rows: readonly Row[]) => Content,
-): Content {
-  const older = rows.slice(NEWEST_ROWS);
-  const folds = Array.from({ length: Math.ceil(older.length / ROWS_IN_A_FOLD) }, (_, at) => {
-    const part = older.slice(at * ROWS_IN_A_FOLD, (at + 1) * ROWS_IN_A_FOLD);
-    return fold(`${plural(part.length, "earlier run")}, ${span(part.toReversed())}`, tableOf(part));
-  });
-  return [tableOf(rows.slice(0, NEWEST_ROWS)), folds];
-}
-
 const detail = (text: string | null): Content => text && html`<span class="detail">${text}</span>`;
 
 const when = (time: string): Markup => html`<time datetime="${time}">${time.slice(0, 16).replace("T", " ")}</time>`;
@@ -104,7 +92,7 @@ const when = (time: string): Markup => html`<time datetime="${time}">${time.slic
 function runTable(runs: readonly RunRow[]): Content {
   return table(
     "Runs",
-    ["Run", "Started", "Verdict", "Risk", { number: "Findings" }, { number: "Cost" }],
+    ["Run", "Started", "Verdict", "Risk", ...numeric("Findings", "Cost")],
     runs.map(({ run, format, branch, started_at, verdict, reasons, note, risk, findings, ...cost }) => [
       [run, detail(format === 1 ? "format 1" : branch)],
       when(started_at),

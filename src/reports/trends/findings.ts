@@ -1,8 +1,8 @@
 // Follows each finding through the runs that carried it, and credits it to the model that raised it.
-import { byBytes, sortedSet } from "../domain/basics.js";
-import { groupBy } from "../domain/groups.js";
-import type { FindingStatus } from "../domain/verdict.js";
-import { type CountedRun, rate, type Sighting, tally } from "./trends-runs.js";
+import { byBytes, sortedSet } from "../../domain/basics.js";
+import { groupBy } from "../../domain/groups.js";
+import type { FindingStatus } from "../../domain/verdict.js";
+import { type CountedRun, rate, type Sighting, tally } from "./runs.js";
 
 export const FATES = ["upheld", "dismissed", "undecided"] as const;
 export type Fate = (typeof FATES)[number];
