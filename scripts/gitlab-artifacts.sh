@@ -12,7 +12,7 @@ refuse() {
 }
 
 token="${GITLAB_TOKEN:-}"
-[[ -n "$token" ]] || refuse "Listing a pipeline's jobs needs a token with the read_api scope. Set GITLAB_TOKEN."
+[[ -n "$token" ]] || refuse "Listing a pipeline's jobs needs a token with the read_api scope. Set GITLAB_TOKEN, scoped to this job's environment."
 
 # curl keeps a bearer token, unlike a header of GitLab's own, from the storage server that it is redirected to.
 get() {

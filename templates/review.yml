@@ -51,9 +51,9 @@ spec:
     inherit-artifacts:
       description: >-
         With false, the last job downloads the gate records through the API, which needs GITLAB_TOKEN.
-        With true, GitLab hands them over, and with them any variables that a gate job uploads.
+        With true it needs no token, but a gate job can set variables in it, and so reach the keys.
       type: boolean
-      default: true
+      default: false
     environment:
       description: The environment that the secret variables are scoped to. Only the last job has it.
       default: adversarial-review
@@ -172,6 +172,8 @@ adversarial-review-gates:
   cache:
     # One history for each merge request, and one for each push.
     key: adversarial-review-$CI_MERGE_REQUEST_IID-$CI_COMMIT_BEFORE_SHA
+    # Otherwise a job that a Maintainer starts has a cache of its own, without the open findings.
+    unprotect: true
     when: always
     paths: [.adversarial-review/]
   artifacts:

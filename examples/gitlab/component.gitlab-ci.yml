@@ -6,6 +6,5 @@ include:
     inputs:
       tool-repository: $CI_SERVER_URL/YOUR-ORG/adversarial-review.git
       tool-ref: COMMIT-SHA
-      inherit-artifacts: false
       parallel: 3
       gates-setup: [npm ci] # what your gates need: dependencies, scanners

@@ -6,5 +6,4 @@ include:
     inputs:
       tool-repository: https://YOUR-HOST/YOUR-ORG/adversarial-review.git
       tool-ref: COMMIT-SHA
-      inherit-artifacts: false
       gates-setup: [npm ci] # what your gates need: dependencies, scanners

@@ -7,7 +7,6 @@ include:
     inputs:
       tool-repository: $CI_SERVER_URL/YOUR-ORG/adversarial-review.git
       tool-ref: COMMIT-SHA
-      inherit-artifacts: false
       gates-setup: [npm ci] # what your gates need: dependencies, scanners
 
 deploy:
