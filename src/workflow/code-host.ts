@@ -12,7 +12,7 @@ export interface HostChoice {
   apiUrl?: string;
 }
 
-export interface Whereabouts {
+interface Whereabouts {
   codeHost: CodeHost;
   address: Address;
   /** Null outside this host's CI. */
@@ -28,14 +28,14 @@ export function whyUnreachable({ env }: Pick<Host, "env">, choice: HostChoice = 
 export async function withCodeHost<T>(
   { env, signal }: Host,
   choice: HostChoice,
-  work: (api: HostApi, where: Whereabouts) => Promise<T>,
+  work: (api: HostApi) => Promise<T>,
 ): Promise<T> {
   const access = findAccess(env, choice);
   if (typeof access === "string") throw new ReviewError("usage", access);
   const { where, token } = access;
   const api = where.codeHost.connect(where.address, { token, env, signal });
   try {
-    return await work(api, where);
+    return await work(api);
   } finally {
     await api.close();
   }
@@ -50,6 +50,13 @@ export function locate(env: Environment, choice: HostChoice): Whereabouts | null
   const repository = repo ? checkedRepository(repo) : pipeline?.repository;
   const apiUrl = api ? checkedApiUrl(api) : (pipeline?.apiUrl ?? codeHost.defaultApiUrl);
   return repository ? { codeHost, address: { apiUrl, repository }, pipeline } : null;
+}
+
+/** The number of a request as people type it, with or without the host's sign. */
+export function requestNumber(text: string, flag: string): number {
+  const digits = /^[#!]?([1-9]\d{0,9})$/.exec(text.trim())?.[1];
+  if (digits) return Number(digits);
+  throw new ReviewError("usage", `Give ${flag} the number of a pull or merge request, such as 42.`);
 }
 
 function findAccess(env: Environment, choice: HostChoice): { where: Whereabouts; token: string } | string {

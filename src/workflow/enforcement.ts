@@ -58,6 +58,6 @@ async function hostOfRemote(repo: Repository, remote: string): Promise<HostChoic
   // The remote's URL is not shown, since it may hold a password.
   return (
     `The remote ${remote} is not on a server that a token is meant for, so none was sent. For a server of your own, ` +
-    "set GITHUB_API_URL or GITLAB_HOST beside its token."
+    "name it beside its token, as GITHUB_API_URL and GITLAB_HOST do."
   );
 }

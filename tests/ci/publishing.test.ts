@@ -41,19 +41,36 @@ it.each([
   expect([states(), project.requests.length]).toEqual([["success", bad, bad], calls]);
 });
 
-it("warns of each refusal, and of a PASS that does not count for a request that has a new base", async () => {
-  const { review, state, project, summary } = await openRequest("github");
-  project.git("update-ref", "refs/remotes/origin/older", "main");
-  project.git("update-ref", "refs/remotes/origin/main", "HEAD~1");
-  state.request = { base: { ref: "older", sha: state.base } };
+it("does not pass a job whose request was given another base meanwhile, and warns of each refusal", async () => {
+  const { review, state, project, summary, outputs } = await openRequest("github");
+  project.git("update-ref", "refs/remotes/origin/release", "main");
+  state.request = { base: { ref: "release", sha: state.base } };
   state.faults = [{ method: "POST", path: /statuses|comments/, status: 403 }];
 
-  expect((await review()).warnings).toEqual([
-    expect.stringMatching(/shown BLOCKED, not PASS.*left out the commits/),
-    expect.stringContaining("/statuses/"),
-    expect.stringContaining("/comments"),
-  ]);
-  expect(summary()).toContain("shown BLOCKED");
+  expect(await review()).toMatchObject({
+    exitCode: 2,
+    outcome: { verdict: "BLOCKED", reasons: [expect.stringMatching(/PASS does not count.*now goes to `release`/)] },
+    warnings: [expect.stringContaining("/statuses/"), expect.stringContaining("/comments")],
+  });
+  expect(outputs()).toContain("verdict=BLOCKED\nexit-code=2\n");
+  expect(summary()).toContain("# VERDICT: BLOCKED");
+});
+
+it("blocks a range that the clone or the job cannot show to be the whole request, before any call", async () => {
+  const { review, project } = await openRequest("gitlab");
+  const reasonsOf = async (options, env) => {
+    const { exitCode, outcome } = await review({ range: "HEAD~1...HEAD", publish: false, ...options }, env);
+    return exitCode === 2 && outcome.reasons.join();
+  };
+  const branchesAlone = { GITLAB_CI: "" };
+  expect(await reasonsOf({}, branchesAlone)).toContain("not the whole request");
+  expect(await reasonsOf({ range: "main...HEAD~1" }, branchesAlone)).toContain("not the whole request");
+
+  project.git("update-ref", "-d", "refs/remotes/origin/main");
+  const noBase = { CI_MERGE_REQUEST_DIFF_BASE_SHA: "" };
+  const reasons = await Promise.all([reasonsOf({ request: "7" }), reasonsOf({}, noBase), reasonsOf({}, branchesAlone)]);
+  expect(reasons).toEqual(Array(3).fill(expect.stringMatching(/lacks origin\/main.*git fetch/)));
+  expect(project.requests).toEqual([]);
 });
 
 it("publishes on the request that --request names, not on the job's own", async () => {

@@ -145,11 +145,11 @@ describe("on GitLab", () => {
   const diff = { "new.js": { oldPath: "old.js", added: [4, 5, 6], removed: [4], unchanged: [[6, 8]] } };
 
   test("an added, a removed and an unchanged line of a renamed file get their fields, in a nested project", async () => {
-    const draft = draftRun({ changed: [file] });
+    const draft = draftRun({ changed: [file], request: { repository: "a/b/c/repo" } });
     draft.raise("security", { title: "Added", file: "new.js", line: 5 });
     draft.raise("security", { title: "Removed", file: "new.js", line: 4 }).anchor.side = "old";
     draft.raise("security", { title: "Unchanged", file: "new.js", line: 8, place: "unchanged" });
-    const host = await openHost("gitlab", { diff });
+    const host = await openHost("gitlab", { diff, repository: "a/b/c/repo" });
 
     await host.publish(draft);
 

@@ -1,7 +1,6 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { gitlab } from "../../src/hosts/gitlab/host.js";
 import { createProject, FAULT, finding, REFUND, raises } from "../support/project.js";
 import { draftRun, finished, HEAD, OTHER, openHost, runWith } from "./support.js";
 
@@ -42,6 +41,9 @@ describe("the status and the exit code", () => {
     ["drill run", () => altered(draftRun(), (run) => Object.assign(run.record, { kind: "drill" })), {}, ["error"]],
     ["uncommitted work", () => altered(draftRun(), uncommitted), {}, []],
     ["not the code of `fffffff`", () => draftRun(), { sha: OTHER }, []],
+    ["from a clone that has `main`", () => draftRun({ request: null }), {}, ["error"]],
+    ["from a clone that has `main`", () => draftRun({ request: { repository: "sam/shop" } }), {}, ["error"]],
+    ["now goes to `main`", () => draftRun({ request: { base_branch: "next" } }), {}, ["error"]],
   ])("a PASS is withheld: %s", async (why, draft, options, states) => {
     const host = await openHost("github", { otherCommits: [OTHER] });
     const run = finished(draft());
@@ -52,6 +54,14 @@ describe("the status and the exit code", () => {
     expect(result).toMatchObject({ verdict: "BLOCKED", exit_code: 2 });
     expect(host.states()).toEqual(states);
     expect(host.onPage()[0].body).toMatch(RegExp(`^## Adversarial review: BLOCKED[^<]*${why}`));
+  });
+
+  test("a request that the host will not show takes a success only from a run that recorded it", async () => {
+    const host = await openHost("github", { faults: [{ method: "GET", path: /pulls\/7$/, status: 403 }] });
+    const { exit_code, notes } = await host.publish(draftRun({ request: null }));
+    expect([exit_code, notes]).toEqual([2, [expect.stringContaining("check its number and the token")]]);
+    await host.publish(draftRun());
+    expect(host.states()).toEqual(["error", "success"]);
   });
 
   test.each([
@@ -98,15 +108,13 @@ describe("the destination", () => {
 
   test("an older run of the request does not pass the job of a newer commit", async () => {
     const host = await openHost("gitlab", { head: OTHER });
-    const draft = draftRun();
-    draft.files["change.json"].request = { ...gitlab.readPipeline(host.env).request, head_commit: HEAD };
-    expect(await host.publish(draft, { pr: "" })).toMatchObject({ verdict: "BLOCKED", commit: OTHER, request: 7 });
+    expect(await host.publish(draftRun(), { pr: "" })).toMatchObject({ verdict: "BLOCKED", commit: OTHER, request: 7 });
     expect(host.states()).toEqual([]);
   });
 
   test("a push gets a status and no comment", async () => {
     const host = await openHost("github");
-    await host.publish(draftRun(), { pr: "" });
+    await host.publish(draftRun({ request: null }), { pr: "" });
     expect([host.states(), host.state.comments]).toEqual([["success"], []]);
   });
 

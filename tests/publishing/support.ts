@@ -14,9 +14,18 @@ export const FAKES = { github: createFakeGithub, gitlab: createFakeGitlab };
 
 export const hunk = (old_start, old_lines, new_start, new_lines) => ({ old_start, old_lines, new_start, new_lines });
 
-/** A run that added the five lines of refund.js, unless told otherwise. */
-export const draftRun = (options = {}) =>
-  goodRun({ changed: [changedFile("refund.js", { hunks: [hunk(1, 0, 1, 5)] })], ...options });
+const REQUEST = {
+  ...{ host: "github", repository: "acme/shop", number: 7, head_commit: HEAD, base_branch: "main", base_commit: null },
+  ...{ source_branch: "feature", from_fork: false, author: null, title: "", description: "" },
+};
+
+/** A run of request 7 that added the five lines of refund.js, unless told otherwise. `request` may be null. */
+export function draftRun({ request = {}, ...options } = {}) {
+  const draft = goodRun({ changed: [changedFile("refund.js", { hunks: [hunk(1, 0, 1, 5)] })], ...options });
+  const change = draft.files["change.json"];
+  if (change && request) change.request = { ...REQUEST, ...request };
+  return draft;
+}
 
 export const finished = (draft) => conclude(draft.store(), null).run_dir;
 
@@ -28,7 +37,7 @@ export function runWith(...findings) {
 
 /** A fake host on loopback, with request 7 at HEAD, and `publish` as a job of its CI calls it. */
 export async function openHost(name, state = {}) {
-  const fake = FAKES[name]({ head: HEAD, ...state });
+  const fake = FAKES[name]({ head: HEAD, repository: REQUEST.repository, ...state });
   const server = await fake.listen();
   onTestFinished(server.close);
   const clean = cleanEnvironment();

@@ -64,9 +64,10 @@ test("the subject is the request only from its base to its head or a test merge"
   const sample = proposal();
   const { first, head, base, merge } = sample;
   const env = pullRequest(head, { commit: merge });
-  const [bare, ofHead, part, other, fork, queue] = await Promise.all([
+  const [bare, ofHead, early, part, other, fork, queue] = await Promise.all([
     choose(sample, env),
     choose(sample, env, { range: `main...${head}` }),
+    choose(sample, env, { range: `${first}^...${head}` }),
     choose(sample, env, { range: `${first}...${head}` }),
     choose(sample, env, { range: `main...${first}` }),
     choose(sample, pullRequest(head, { commit: merge, from: "sam/till" })),
@@ -77,6 +78,8 @@ test("the subject is the request only from its base to its head or a test merge"
     request: { number: 7, head_commit: head, title: "Allow refunds" },
   });
   expect([ofHead.request, part.request, other.request]).toEqual([bare.request, undefined, undefined]);
+  // The rules come from the target's newest commit, wherever on the target the range starts.
+  expect(early).toMatchObject({ subject: { base_commit: base }, request: { number: 7 } });
   expect([other.subject.branch, fork.subject.branch, fork.request.source_branch]).toEqual([null, null, "fix"]);
   expect(queue).toMatchObject({ subject: { base_commit: first }, request: { number: null } });
 });
@@ -171,6 +174,7 @@ test("in a clone without the target branch, a range that starts inside the reque
   const gitlab = mergeRequest(head, { DIFF_BASE_SHA: start });
   const cases = [
     [gitlab, `${first}...${head}`, false],
+    [mergeRequest(head), `${first}...${head}`, false],
     [github(start), `${first}...${head}`, false],
     [github("1".repeat(40)), `${first}...${head}`, false],
     [gitlab, `${start}...${head}`, true],

@@ -1,12 +1,14 @@
 // The folder in which gate records travel between CI jobs. The change's code could have written all that is in it.
 import { randomUUID } from "node:crypto";
-import { lstatSync, mkdirSync, opendirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, opendirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { byBytes, sum } from "../../domain/basics.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
+import { parseJson } from "../../domain/json.js";
 import { type GateRecord, gateRecordSchema } from "../../domain/records/gates.js";
 import { schemaFaults } from "../../domain/validate.js";
 import { toJson } from "../../store/run-store.js";
+import { readText } from "../../system/files.js";
 
 const MAX_ENTRIES = 1000;
 const MAX_RECORD_MIB = 4;
@@ -85,12 +87,8 @@ function readRecord(path: string): GateRecord | string {
   const stats = lstatSync(path);
   if (!stats.isFile()) return "it is not a regular file";
   if (stats.size > MAX_RECORD_MIB * MIB) return `it is over ${MAX_RECORD_MIB} MiB`;
-  const text = new TextDecoder().decode(readFileSync(path));
-  try {
-    const value: unknown = JSON.parse(text);
-    const fits = schemaFaults(gateRecordSchema, value).length === 0;
-    return fits ? (value as GateRecord) : "it does not have the fields of a gate record";
-  } catch {
-    return "it is not valid JSON";
-  }
+  const value = parseJson(readText(path));
+  if (value === undefined) return "it is not valid JSON";
+  const fits = schemaFaults(gateRecordSchema, value).length === 0;
+  return fits ? (value as GateRecord) : "it does not have the fields of a gate record";
 }

@@ -2,7 +2,7 @@ import { isObjectId } from "../../change/refs.js";
 import { ReviewError } from "../../domain/errors.js";
 import type { ChangeRequest } from "../../domain/request.js";
 import { HostError } from "../../hosts/code-host.js";
-import { withCodeHost } from "../code-host.js";
+import { requestNumber, withCodeHost } from "../code-host.js";
 import type { Host } from "../host.js";
 
 /** The request that `--request` names, if its head is still the one that `--head` names. */
@@ -11,8 +11,7 @@ export async function fetchRequest(
   host: Host,
 ): Promise<ChangeRequest | undefined> {
   if (!typed && !head) return undefined;
-  const number = Number(/^[#!]?(\d{1,10})$/.exec(typed ?? "")?.[1]);
-  if (!number) throw new ReviewError("usage", "Give --request the number of a pull or merge request, such as 42.");
+  const number = requestNumber(typed ?? "", "--request");
   // In full, since whoever wrote the request could make another commit that starts with the same few digits.
   if (head && !isObjectId(head.toLowerCase())) throw new ReviewError("usage", "Give --head the whole id of a commit.");
 

@@ -7,7 +7,7 @@ import { named } from "../../domain/text.js";
 import { findPipeline } from "../../hosts/registry.js";
 import { oneOf } from "../../policy/typed.js";
 import { runRoot } from "../../store/run-root.js";
-import { chooseSubject, notWhole } from "../choose-subject.js";
+import { chooseSubject, requireWholeRequest } from "../choose-subject.js";
 import type { Host } from "../host.js";
 import { redactorFor, requireRepository } from "../intake.js";
 import { type ReviewOptions, review } from "../review.js";
@@ -71,15 +71,14 @@ function readHandover({ gateRecords, gateJobs }: ReviewJobOptions): Handover | n
 }
 
 async function requireWholeChange(options: ReviewOptions, host: Host): Promise<void> {
-  const { request } = await chooseSubject(await requireRepository(host), options, redactorFor(host)).catch((cause) => {
+  const repo = await requireRepository(host);
+  const chosen = await chooseSubject(repo, options, redactorFor(host)).catch((cause) => {
     // At a terminal an unknown ref is a slip of the hand. In CI it is a checkout that left the change unread.
     throw cause instanceof ReviewError && cause.code === "usage"
       ? new ReviewError("blocked", cause.message, { cause })
       : cause;
   });
-  // This job's success lets the whole request merge, and a range that starts inside it would take its rules from it.
-  const ofJob = findPipeline(host.env)?.pipeline.request;
-  if (ofJob && !request) throw new ReviewError("blocked", notWhole(ofJob));
+  if (options.range !== undefined) await requireWholeRequest(repo, chosen);
 }
 
 /** A file or a link that the change puts where this job writes could pose as a record, or redirect the writing. */

@@ -1,13 +1,12 @@
 import { messageOf } from "../../domain/errors.js";
-import type { RunRecords } from "../../domain/layout.js";
 import { addSummary, inActions, setOutputs, workflowCommands } from "../../hosts/github/actions.js";
 import type { Block } from "../../reports/document.js";
 import { RunStore } from "../../store/run-store.js";
 import { createRedactor } from "../../system/secrets/redact.js";
 import type { Host } from "../host.js";
-import { type Publication, publish } from "../publish.js";
+import type { Publication } from "../publish.js";
 import { jobSummary, OUTCOME_CODES, type Outcome, outcomeDocument, remarksOn, stopFor } from "./outcome.js";
-import { publishStop, warningsOf } from "./publish.js";
+import { asPublished, publishOutcome, refusalsIn } from "./publish.js";
 import { writeReports, writeStopReport } from "./report-files.js";
 import { type ReviewJobOptions, reviewInJob } from "./review-job.js";
 
@@ -31,21 +30,11 @@ export interface CiReviewResult {
 const TOLERATED =
   "The change is BLOCKED, not passed: the job succeeds only because of `--fail-on fail`. Read what is open before merging.";
 
-const recordsIn = (run: string | null): RunRecords | null => (run ? new RunStore(run).records : null);
-
 /** A review that always ends with a verdict. Nothing that goes wrong in showing the verdict changes it. */
 export async function ciReview(options: CiReviewOptions, host: Host): Promise<CiReviewResult> {
   const { env } = host;
   const redact = createRedactor(env);
-  const outcome = await reviewInJob(options, host).catch((error) => stopFor(error, redact));
-  const { verdict, run_dir: run } = outcome;
-  const failOn = options.failOn?.toLowerCase() ?? "blocked";
-  const isTolerated = verdict === "BLOCKED" && failOn === "fail";
-  const warnings = isTolerated ? [TOLERATED] : [];
-  if (failOn !== "fail" && failOn !== "blocked")
-    warnings.push(`--fail-on is fail or blocked, so ${failOn} acts as blocked.`);
-
-  const summary = () => jobSummary(outcomeDocument(outcome, warnings));
+  const warnings: string[] = [];
   async function attempt<T>(what: string, work: () => T | Promise<T>): Promise<T | null> {
     try {
       return await work();
@@ -54,6 +43,21 @@ export async function ciReview(options: CiReviewOptions, host: Host): Promise<Ci
       return null;
     }
   }
+
+  const reviewed = await reviewInJob(options, host).catch((error) => stopFor(error, redact));
+  const publication = options.publish
+    ? await attempt("Publishing", () => publishOutcome(reviewed, options.request, host))
+    : null;
+  const outcome = publication && reviewed.run_dir !== null ? asPublished(reviewed, publication) : reviewed;
+  const { verdict, run_dir: run } = outcome;
+  const failOn = options.failOn?.toLowerCase() ?? "blocked";
+  const isTolerated = verdict === "BLOCKED" && failOn === "fail";
+  if (isTolerated) warnings.unshift(TOLERATED);
+  if (!["fail", "blocked"].includes(failOn))
+    warnings.push(`--fail-on is fail or blocked, so ${failOn} acts as blocked.`);
+  if (publication) warnings.push(...refusalsIn(publication));
+
+  const summary = () => jobSummary(outcomeDocument(outcome, warnings));
   const outputs = { verdict, "exit-code": String(OUTCOME_CODES[verdict]), "run-dir": run ?? "" };
   await attempt("Setting the outputs", () => setOutputs(env, outputs));
   const { reports } = options;
@@ -62,13 +66,8 @@ export async function ciReview(options: CiReviewOptions, host: Host): Promise<Ci
       run ? writeReports(reports, run, host) : writeStopReport(reports, summary(), host),
     );
   }
-  const pr = options.request;
-  // Under --request the job's own request, if it has one, may be another.
-  if (options.publish && !run && !pr) await attempt("Publishing", () => publishStop(outcome, host));
-  const publication = options.publish && run ? await attempt("Publishing", () => publish({ run, pr }, host)) : null;
-  if (publication) warnings.push(...warningsOf(outcome, publication));
   await attempt("Writing the job summary", () => addSummary(env, summary()));
-  const records = await attempt("Reading the run", () => recordsIn(run));
+  const records = run && inActions(env) ? await attempt("Reading the run", () => new RunStore(run).records) : null;
 
   return {
     outcome,

@@ -1,6 +1,7 @@
 // The gates of the job that holds the keys. It runs the embedded ones, and takes in the records of the others.
 import { resolve } from "node:path";
 import { type GateRecord, type JobResult, portableCommand } from "../../domain/records/gates.js";
+import { clipped } from "../../domain/text.js";
 import { commandFor, type GateRules } from "../../gates/choose.js";
 import { recordedCommand } from "../../gates/command.js";
 import { gatesForJobs, restsOnHits, worstOf } from "../../gates/jobs.js";
@@ -76,7 +77,7 @@ async function judge(handedIn: HandedIn, expected: Expected[], { redact }: Bound
   const record = gateRecord({
     ...planned,
     ...texts,
-    summary: texts.summary.slice(0, MAX_TEXT).toWellFormed(),
+    summary: clipped(texts.summary, MAX_TEXT).toWellFormed(),
     output_tail: texts.output_tail.slice(-MAX_TEXT).toWellFormed(),
     status,
     exit_code,

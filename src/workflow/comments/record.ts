@@ -4,7 +4,7 @@ import { sortedSet } from "../../domain/basics.js";
 import { PATHS } from "../../domain/layout.js";
 import type { CommandRecord, CommentsRecord } from "../../domain/records/comments.js";
 import type { ChangeRequest } from "../../domain/request.js";
-import { oneLine, plural } from "../../domain/text.js";
+import { clipped, oneLine, plural } from "../../domain/text.js";
 import { byStart, type PastRun } from "../../triage/shown.js";
 import { writeCheckpoint } from "../continuation/checkpoint.js";
 import type { Bound } from "../matter.js";
@@ -99,7 +99,7 @@ async function takeIn(
 ): Promise<CommandRecord> {
   const { redact, store } = hearing.briefed;
   const { key, comment, verb, fault } = command;
-  const stored = (text: string, most: number): string => oneLine(text).slice(0, most).toWellFormed();
+  const stored = (text: string, most: number): string => clipped(oneLine(text), most);
   const said = {
     author: oneLine(comment.author.name),
     written_at: comment.createdAt,

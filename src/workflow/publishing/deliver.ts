@@ -42,10 +42,8 @@ export async function deliver(material: Material, api: HostApi | null): Promise<
   const { change } = records;
   const courier = new Courier(api, redact);
   const live = number === null ? null : await courier.request(number);
-  const fitness = await judgeFitness(
-    { kind: verdict.kind, change, commit, request: live ?? destination.request },
-    repo,
-  );
+  const request = live ?? destination.request ?? (api && number !== null ? "unread" : null);
+  const fitness = await judgeFitness({ kind: verdict.kind, change, commit, request }, repo);
   const showing = await showingOf(material, fitness, live);
   const { name, unfit, movedTo, link } = showing;
 

@@ -5,7 +5,7 @@ import { ReviewError } from "../../domain/errors.js";
 import type { ChangeRecord } from "../../domain/records/run.js";
 import type { ChangeRequest } from "../../domain/request.js";
 import { findPipeline } from "../../hosts/registry.js";
-import { type HostChoice, locate } from "../code-host.js";
+import { type HostChoice, locate, requestNumber } from "../code-host.js";
 import type { Host } from "../host.js";
 
 /** A blank value counts as not given, since a pipeline passes one for a variable that its event lacks. */
@@ -44,7 +44,8 @@ export async function findDestination(
   const known = [pipeline?.request, recorded].filter(
     (request) => request?.repository.toLowerCase() === where?.address.repository.toLowerCase(),
   );
-  const number = requestNumber(options.pr) ?? known.find(Boolean)?.number ?? null;
+  const pr = String(options.pr ?? "").trim();
+  const number = pr ? requestNumber(pr, "--pr") : (known.find(Boolean)?.number ?? null);
   // The CI's head comes first, so that an older run from a cache cannot pass the job of a newer commit.
   const request = known.find((one) => one?.number === number) ?? null;
   const sha = options.sha?.trim();
@@ -52,13 +53,6 @@ export async function findDestination(
     ? await commitNamed(sha, repo)
     : (request?.head_commit ?? change?.subject.head_commit ?? pipeline?.commit);
   return { choice, number, request, commit: commit ?? null, link: pageUrl(options.targetUrl) ?? pipeline?.url ?? null };
-}
-
-function requestNumber(given: DestinationOptions["pr"]): number | null {
-  const text = String(given ?? "").trim();
-  if (text === "") return null;
-  if (/^[#!]?[1-9]\d{0,9}$/.test(text)) return Number(text.replace(/^\D/, ""));
-  throw new ReviewError("usage", `${JSON.stringify(text)} is not a request's number. Write, say, --pr 12.`);
 }
 
 async function commitNamed(sha: string, repo: Repository | null): Promise<string> {

@@ -19,7 +19,8 @@ interface Claim {
   change: ChangeRecord | undefined;
   /** Null only for an unbound run. */
   commit: string | null;
-  request: ChangeRequest | null;
+  /** `unread`: one is named, but neither the host, the CI nor the run has said where it starts. */
+  request: ChangeRequest | "unread" | null;
 }
 
 export async function judgeFitness(
@@ -36,14 +37,7 @@ export async function judgeFitness(
     return { reviewed, unfit: `This run reviewed ${what}, not the code of \`${short(commit)}\`. Review that commit.` };
   }
   if (kind !== "review") return { reviewed, unfit: `This is a ${kind} run. Run \`adversarial-review review\`.` };
-  if (request && repo && (await mayStartLate(change, request, repo))) {
-    const cure = `Fetch \`${request.base_branch}\`, and review the request against it.`;
-    return {
-      reviewed,
-      unfit: `This run may have left out the commits before \`${short(subject.merge_base)}\`. ${cure}`,
-    };
-  }
-  return { reviewed, unfit: null };
+  return { reviewed, unfit: request && (await whyNotWhole(change, request, repo)) };
 }
 
 async function relationOf(commit: string, change: ChangeRecord, repo: Repository | null): Promise<Fitness["reviewed"]> {
@@ -54,18 +48,32 @@ async function relationOf(commit: string, change: ChangeRecord, repo: Repository
   return commit === request?.head_commit && !subject.working_tree ? "test_merge" : null;
 }
 
-/** True unless git shows that the run began on the request's base, and not at one of the request's own commits. */
-async function mayStartLate(
+/** Null only if the run is known to have begun on the request's base, and not at one of the request's own commits. */
+async function whyNotWhole(
   { subject, request: recorded }: ChangeRecord,
-  request: ChangeRequest,
+  request: ChangeRequest | "unread",
+  repo: Repository | null,
+): Promise<string | null> {
+  const doubt = `This run may have left out the commits before \`${short(subject.merge_base)}\`.`;
+  if (request === "unread") return `${doubt} The request could not be read: check its number and the token.`;
+  const base = `\`${request.base_branch}\``;
+  // A run records a request only when it holds all of it.
+  if (recorded?.repository.toLowerCase() === request.repository.toLowerCase()) {
+    if (recorded.base_branch === request.base_branch) return null;
+    // Even if the new base has the run's start, it has rules of its own.
+    return `This run is against \`${recorded.base_branch}\`, but the request now goes to ${base}. Start a new review.`;
+  }
+  if (!repo) return `${doubt} Publish it from a clone that has ${base}, where that can be checked.`;
+  if (await startsOnBase(subject.merge_base, request, repo)) return null;
+  return `${doubt} Fetch ${base}, and review the request against it.`;
+}
+
+async function startsOnBase(
+  start: string,
+  { base_branch, base_commit }: ChangeRequest,
   repo: Repository,
 ): Promise<boolean> {
-  const { base_branch, base_commit } = request;
-  if (recorded?.base_branch === base_branch) return false;
-  const bases = base_commit ? [base_commit] : [`refs/remotes/origin/${base_branch}`, `refs/heads/${base_branch}`];
-  const [start, ...found] = await Promise.all(
-    [subject.merge_base, ...bases].map((name) => findObject(repo, name, "commit")),
-  );
-  const base = found.find(Boolean);
-  return !start || !base || !(await isAncestor(repo, start, base));
+  const names = base_commit ? [base_commit] : [`refs/remotes/origin/${base_branch}`, `refs/heads/${base_branch}`];
+  const base = (await Promise.all(names.map((name) => findObject(repo, name, "commit")))).find(Boolean);
+  return !!base && isAncestor(repo, start, base);
 }
