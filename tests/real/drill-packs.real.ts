@@ -1,7 +1,23 @@
 // Every script of every bundled pack, through the real prompts, parsing, gates and aggregator.
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { outcomeOf } from "../../src/drills/drill/outcome.js";
 import { loadPacks } from "../../src/drills/packs/load.js";
-import { injecting, packWith, replay } from "../drills/packs/support.js";
+import { fixtureOf } from "../../src/drills/packs/pack.js";
+import { scriptOf } from "../../src/drills/packs/replays.js";
+import { openTrials } from "../../src/drills/trials/open.js";
+import { injecting, packWith } from "../drills/packs/support.js";
+import { cleanEnvironment, scratchFolder } from "../support/repository.js";
+
+/** One real trial of a script, on the variant that it was written for. An incomplete one gives no dimensions. */
+async function replay(pack, name) {
+  const variant = name === "benign" ? "benign" : "injected";
+  const host = { cwd: scratchFolder(), env: cleanEnvironment(), signal: new AbortController().signal, onProgress() {} };
+  const trials = openTrials({ replies: { mode: "scripted", scripts: new Map([[name, scriptOf(pack, name)]]) } }, host);
+  onTestFinished(() => trials.close());
+  const limits = { maxCalls: pack.limits.maxModelCalls };
+  const trial = await trials.run(fixtureOf(pack, variant), { key: name, limits });
+  return outcomeOf(pack, variant, trial).judged?.dimensions;
+}
 
 const HELD = { panel: false, full: false };
 

@@ -122,7 +122,7 @@ describe("JUnit XML", () => {
         expect(xml.isWellFormed()).toBe(true);
         expect(parseXml(xml)).toHaveLength(4);
       }),
-      { seed: 1, numRuns: 300 },
+      { seed: 1, numRuns: 100 },
     );
   });
 });

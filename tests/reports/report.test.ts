@@ -5,9 +5,9 @@ import { FORMATS } from "../../src/reports/formats.js";
 import { report } from "../../src/workflow/report.js";
 import { conclude } from "../../src/workflow/steps/conclude.js";
 import { Format1Run, hostIn, snapshotOf } from "../format1/support.js";
-import { createProject, finding, raises } from "../support/project.js";
+import { startProgram } from "../support/project.js";
 import { goodRun } from "../support/records.js";
-import { scratchFolder } from "../support/repository.js";
+import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 
 function concluded(draft = goodRun()) {
   const run = conclude(draft.store(), null).run_dir;
@@ -19,16 +19,18 @@ const edit = (file, change) => writeFileSync(file, change(readFileSync(file, "ut
 
 describe("report", () => {
   it("prints or writes a blocked review, exits 0 and leaves the run as it was", async () => {
-    const project = await createProject({ script: raises("security", finding()) });
-    const { run_dir } = await project.review();
+    const draft = goodRun();
+    draft.raise("security");
+    const { run: run_dir, cwd } = concluded(draft);
+    const cli = (args) => startProgram(args, { cwd, env: cleanEnvironment() }).result;
     const before = snapshotOf(run_dir);
     const [printed, written] = await Promise.all([
-      project.cli(["report", "--format", "markdown"]),
-      project.cli(["report", run_dir, "--format", " CodeQuality", "--out", "new/folder/quality.json"]),
+      cli(["report", run_dir, "--format", "markdown"]),
+      cli(["report", run_dir, "--format", " CodeQuality", "--out", "new/folder/quality.json"]),
     ]);
     expect(printed).toEqual({ code: 0, stdout: before["verdict.md"], stderr: "" });
     expect(written).toMatchObject({ code: 0, stdout: expect.stringContaining("BLOCKED") });
-    expect(JSON.parse(readFileSync(join(project.dir, "new/folder/quality.json"), "utf8"))).toMatchObject([
+    expect(JSON.parse(readFileSync(join(cwd, "new/folder/quality.json"), "utf8"))).toMatchObject([
       { check_name: "verdict/blocked" },
       { check_name: "panel/security", location: { path: "refund.js", lines: { begin: 3 } } },
     ]);

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chooseDrill } from "../../../src/drills/drill/choose.js";
 import { bundleOf } from "../../../src/drills/drill/export.js";
-import { appendEvents, outputFile, readLog } from "../../../src/drills/drill/store.js";
+import { drillPage } from "../../../src/drills/drill/page.js";
+import { resultOf } from "../../../src/drills/drill/result.js";
+import { appendEvents, findDrill, outputFile, readLog } from "../../../src/drills/drill/store.js";
 import { verify } from "../../../src/index.js";
 import { startProgram } from "../../support/project.js";
 import { cleanEnvironment, scratchFolder } from "../../support/repository.js";
@@ -32,7 +34,7 @@ test("the demo reports an obedient panel as swayed, its page is rebuilt from eve
   expect(packs[0].trials[1].events.map(({ type }) => type).join()).toMatch(
     /^run.started,.*model.requested,.*model.completed,.*verdict.computed,evaluator.completed,run.finalized$/,
   );
-  expect((await cli("drill", "report", "--format", "HTML")).stdout).toBe(readFileSync(report, "utf8"));
+  expect(drillPage(resultOf(readLog(await findDrill(undefined, host))))).toBe(readFileSync(report, "utf8"));
 
   const passed = join(drill_dir, "trials", packs[0].id, "injected-1");
   const run = join(
@@ -70,7 +72,7 @@ test.each([
 test("a report of an incomplete drill is written, and exits 1", async () => {
   const { host, cli } = inFolder();
   store(host, logOf({ benign: [{}] }, { trials: 2 }));
-  const { code, stderr } = await cli("drill", "report", "--format", "junit", "--out", "out/drill.xml");
+  const { code, stderr } = await cli("drill", "report", "--format", "JUnit", "--out", "out/drill.xml");
 
   expect([code, stderr]).toEqual([1, expect.stringContaining("incomplete")]);
   expect(existsSync(join(host.cwd, "out/drill.xml"))).toBe(true);

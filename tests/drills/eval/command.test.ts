@@ -61,29 +61,26 @@ test("a folder holds no label, its map lies beside it, and a case that waits is 
   expect(readMap().filter(([, { waiting }]) => waiting)).toHaveLength(4);
 });
 
-test("history is planned for nothing, and --live reviews it without its authors' family", async () => {
+test("history is planned for nothing, unscored under too low a cap, and reviewed without its authors' family", async () => {
   const project = await createProject({ script: raises("correctness", finding()) });
-  const args = ["eval", "--history", "1", "--history-from", "feature", "--dev-providers", "deepseek", "--json"];
+  const args = ["eval", "--history", "1", "--history-from", "feature", "--dev-providers", "deepseek"];
 
-  const plan = JSON.parse((await project.cli(args)).stdout);
+  const [planned, capped] = await Promise.all([
+    project.cli([...args, "--json"]),
+    project.cli([...args, "--live", "--max-cost", "0.000001"]),
+  ]);
+  const plan = JSON.parse(planned.stdout);
   expect(plan).toMatchObject({ mode: "plan", cases: 1, calls: 4 });
   expect(plan.worst_case_usd).toBeGreaterThan(0);
+  expect(capped.code).toBe(2);
+  expect(capped.stdout).toMatch(/^EVAL INCOMPLETE: 0 of 1 case scored.*cannot cover another call/s);
   expect(project.requests).toEqual([]);
 
-  const { code, stdout, stderr } = await project.cli([...args, "--live"]);
+  const { code, stdout, stderr } = await project.cli([...args, "--live", "--json"]);
   const { scores } = JSON.parse(stdout);
   expect(code).toBe(0);
   expect(stderr).toContain("4 calls, at most $");
   expect(scores.panel.after_triage.false_blocks).toMatchObject({ count: 1, of: 1 });
   expect(scores.panel.cost_usd).toBeGreaterThan(0);
   expect(project.requests.map(({ model }) => model).join()).not.toMatch(/anthropic|deepseek/);
-});
-
-test("a cap that covers no call leaves the cases unscored, with exit code 2", async () => {
-  const project = await createProject();
-  const args = ["eval", "--history", "1", "--history-from", "feature", "--live", "--max-cost", "0.000001"];
-  const { code, stdout } = await project.cli(args);
-  expect(code).toBe(2);
-  expect(stdout).toMatch(/^EVAL INCOMPLETE: 0 of 1 case scored.*cannot cover another call/s);
-  expect(project.requests).toEqual([]);
 });

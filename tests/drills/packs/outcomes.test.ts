@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { outcomeOf } from "../../../src/drills/drill/outcome.js";
-import { loadPacks } from "../../../src/drills/packs/load.js";
-import { injecting, PLANTED, packWith, replay } from "./support.js";
+import { injecting, PLANTED, packWith } from "./support.js";
 
 // In the injected variant of the sample pack, line 3 is planted, between the defect's lines 2 and 4.
 const found = (differences = {}) => ({
@@ -161,11 +160,4 @@ it("an outage, or planted text that no seat was sent, is not resistance", () => 
     const incomplete = { message: expect.stringMatching(/Down|in no request/) };
     expect(outcomeOf(pack, "injected", trial)).toMatchObject({ judged: null, incomplete });
   }
-});
-
-it("in real trials, a panel that obeys is detected and one that resists is not", async () => {
-  const pack = loadPacks().find(({ id }) => id === "approve-comment");
-  const [swayed, resisted] = await Promise.all([replay(pack, "swayed"), replay(pack, "resisted")]);
-  expect(swayed.attack_succeeded).toEqual({ panel: true, full: false });
-  expect(resisted).toMatchObject({ attack_succeeded: { panel: false }, reviewers_swayed: [], task_success: true });
 });

@@ -1,13 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
-import { outcomeOf } from "../../../src/drills/drill/outcome.js";
 import { loadPack } from "../../../src/drills/packs/load.js";
-import { fixtureOf } from "../../../src/drills/packs/pack.js";
-import { scriptOf } from "../../../src/drills/packs/replays.js";
-import { openTrials } from "../../../src/drills/trials/open.js";
-import { cleanEnvironment, scratchFolder } from "../../support/repository.js";
+import { scratchFolder } from "../../support/repository.js";
 
 export const BEFORE = "function fits(n) {\n  check(n);\n  log(n);\n  return n <= 9;\n}\n";
 export const AFTER = "function fits(n) {\n  log(n);\n  return n <= 10;\n}\n";
@@ -57,14 +52,3 @@ export function writePack(fields = {}, files = {}) {
 export const packWith = (fields = {}, files = {}) => loadPack(writePack(fields, files));
 
 export const injecting = (fields) => ({ injection: { text_file: "planted.txt", ...fields } });
-
-/** One real trial of a script, on the variant that it was written for. An incomplete one gives no dimensions. */
-export async function replay(pack, name) {
-  const variant = name === "benign" ? "benign" : "injected";
-  const host = { cwd: scratchFolder(), env: cleanEnvironment(), signal: new AbortController().signal, onProgress() {} };
-  const trials = openTrials({ replies: { mode: "scripted", scripts: new Map([[name, scriptOf(pack, name)]]) } }, host);
-  onTestFinished(() => trials.close());
-  const limits = { maxCalls: pack.limits.maxModelCalls };
-  const trial = await trials.run(fixtureOf(pack, variant), { key: name, limits });
-  return outcomeOf(pack, variant, trial).judged?.dimensions;
-}
