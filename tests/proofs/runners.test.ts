@@ -80,6 +80,15 @@ describe("a JUnit file", () => {
     expect(junitEndings(report(inner), "proof_security_1")).toEqual([ending]);
   });
 
+  it.each([
+    ['name="test_a_proof_security_12"', []],
+    ['name="DISABLED_proof_security_1" status="notrun"', ["skipped"]],
+    ['name="a_proof_security_1" status="disabled"', ["skipped"]],
+    ['name="a proof-security-1 refunds" status="run"', ["passed"]],
+  ])("reads a bare test with %s as %j", (attributes, endings) => {
+    expect(junitEndings(`<testsuite><testcase ${attributes}/></testsuite>`, "proof_security_1")).toEqual(endings);
+  });
+
   it("takes the policy's word for what an assertion looks like", () => {
     expect(junitEndings(report("<failure>got 1, want 2</failure>"), "proof_security_1", /want/)).toEqual(["assertion"]);
   });

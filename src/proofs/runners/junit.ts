@@ -4,6 +4,8 @@ import type { Ending } from "./runner.js";
 /** Many tools report any exception as a `failure`, so it has to say what kind it is. */
 const ASSERTION_TYPE = /assert|comparison|expectation/i;
 const ASSERTION_MESSAGE = /^\s*assert/i;
+/** GoogleTest and CTest mark a disabled test by its `status` alone. */
+const NOT_RUN = /^(?:notrun|disabled|skipped)$/i;
 
 interface TestCase {
   /** Its own attributes and its suite's. */
@@ -11,7 +13,10 @@ interface TestCase {
   marks: { tag: string; type: string; message: string; text: string }[];
 }
 
-const letters = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, "");
+/** In any letter case and with any separators, but `proof_security_1` is not in `proof_security_12`. */
+function namePattern(proofName: string): RegExp {
+  return new RegExp(`${proofName.match(/[a-z0-9]+/gi)?.join("[^a-z0-9]*")}(?!\\d)`, "i");
+}
 
 /** How the tests that carry the proof's name ended. The command may have run others, which prove nothing. */
 export function junitEndings(xml: string, proofName: string, assertion: RegExp | undefined): Ending[] {
@@ -20,8 +25,9 @@ export function junitEndings(xml: string, proofName: string, assertion: RegExp |
     if (assertion) return assertion.test([type, message, text].join("\n"));
     return type ? ASSERTION_TYPE.test(type) : ASSERTION_MESSAGE.test(message || text);
   };
+  const name = namePattern(proofName);
   return readCases(xml)
-    .filter(({ names }) => letters(names).includes(letters(proofName)))
+    .filter(({ names }) => name.test(names))
     .map(({ marks }) => {
       if (marks.length === 0) return "passed";
       if (marks.some(({ tag }) => tag === "skipped")) return "skipped";
@@ -38,9 +44,12 @@ function readCases(xml: string): TestCase[] {
   };
   const parser = new SaxesParser();
   parser.on("opentag", ({ name: tag, attributes }) => {
-    const { name = "", classname = "", file = "", type = "", message = "" } = attributes;
+    const { name = "", classname = "", file = "", type = "", message = "", status = "" } = attributes;
     if (tag === "testsuite") suite = name;
-    if (tag === "testcase") cases.push({ names: [suite, name, classname, file].join(" "), marks: [] });
+    if (tag === "testcase") {
+      const marks = NOT_RUN.test(status) ? [{ tag: "skipped", type, message, text: "" }] : [];
+      cases.push({ names: [suite, name, classname, file].join(" "), marks });
+    }
     // A flaky failure is one that a retry got past.
     if (/^(?:skipped|error|failure|flakyFailure|flakyError)$/.test(tag)) {
       mark = { tag, type, message, text: "" };
