@@ -28,6 +28,7 @@ export async function runTrial(
     command: job.command,
     env: { NO_COLOR: "1", ...job.env },
     timeoutS: runner.timeoutS,
+    withheld: runner.withheld,
     collect: job.report ? [job.report] : [],
   });
   const output = stripVTControlCharacters(outcome.output).replaceAll("\r\n", "\n");

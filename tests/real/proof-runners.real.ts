@@ -1,6 +1,6 @@
 // Needs bubblewrap, and on PATH: python3, pytest, go, and vitest, jest and tsx in their node_modules/.bin.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import pLimit from "p-limit";
 import { describe, expect, test } from "vitest";
@@ -13,26 +13,35 @@ import { runTrial } from "../../src/proofs/trial.js";
 import { createRepository } from "../support/repository.js";
 
 const folderOf = (program) => dirname(execFileSync("which", [program], { encoding: "utf8" }).trim());
-const installNpm = (tool) => (dir) => execFileSync("cp", ["-a", dirname(folderOf(tool)), join(dir, "node_modules")]);
+const unredacted = async (text) => text;
+/** The sandbox mounts no link to a folder. Hard links spare a copy of hundreds of megabytes, on one file system. */
+const installNpm = (tool) => (dir) => {
+  const from = dirname(folderOf(tool));
+  execFileSync("cp", [statSync(from).dev === statSync(dir).dev ? "-al" : "-a", from, join(dir, "node_modules")]);
+};
 const venv =
   (python, ...flags) =>
   (dir) =>
     execFileSync(python, ["-m", "venv", "--without-pip", ...flags, join(dir, ".venv")]);
 
-/** Runs each `[what, source, result]` as a proof about `file`, and gives the trials by `what`. */
-async function expectResults({ files, file, install = () => {}, proofs, name }, cases) {
-  const { dir, env, git } = createRepository(files);
-  install(dir);
+async function setUp({ files, file, install = () => {}, proofs, exclude, name }) {
+  const { dir, env, git, commit } = createRepository(files);
+  install(dir, commit);
   const repo = await findRepository(dir, env);
   const sandbox = await openSandbox({ repo, env: process.env, signal: new AbortController().signal });
   expect(sandbox).not.toHaveProperty("unavailable");
   const tree = git("rev-parse", "HEAD^{tree}");
-  const runner = await runnerFor(file, openTree(repo, tree), { proofs });
+  const runner = await runnerFor(file, openTree(repo, tree), { proofs, exclude });
   expect(runner.name).toBe(name);
+  return { sandbox, runner, tree, path: runner.placeFor({ id: "correctness-1" }) };
+}
+
+/** Runs each `[what, source, result]` as a proof about the project's `file`, and gives the trials by `what`. */
+async function expectResults(project, cases) {
+  const { sandbox, runner, tree, path } = await setUp(project);
   const trials = {};
-  const path = runner.placeFor({ id: "correctness-1" });
   await pLimit(2).map(cases, async ([what, source, result]) => {
-    trials[what] = await runTrial(sandbox, runner, { path, source }, tree, async (text) => text);
+    trials[what] = await runTrial(sandbox, runner, { path, source }, tree, unredacted);
     expect.soft(trials[what].result, `${what}:\n${trials[what].output_tail}`).toBe(result);
   });
   return trials;
@@ -122,8 +131,27 @@ describe("JavaScript", () => {
 
   test("node:test judges CommonJS, and a loop is stopped at the policy's limit", async () => {
     const head = `const assert = require("node:assert"), { describe, test } = require("node:test"), cart = require("./cart.js");`;
-    const project = { files: { "cart.js": CJS_CART }, file: "cart.js", name: "node", proofs: { timeout_s: 4 } };
-    await expectResults(project, [...only(nodeCases(head), ...ESSENTIAL), ["a loop", "for (;;);", "stopped"]]);
+    const project = { files: { "cart.js": CJS_CART }, file: "cart.js", name: "node" };
+    await expectResults(project, only(nodeCases(head), ...ESSENTIAL));
+    await expectResults({ ...project, proofs: { timeout_s: 1 } }, [["a loop", "for (;;);", "stopped"]]);
+  });
+
+  test("a test cannot read what reviewers may not, by its name or through a link", async () => {
+    const hidden = ["private/a.txt", "node_modules/kept/a.txt", ".env"];
+    const files = Object.fromEntries(["cart.js", "private/old.test.js", ...hidden].map((path) => [path, "withheld"]));
+    const install = (dir, commit) => {
+      symlinkSync("private/a.txt", join(dir, "link"));
+      commit({});
+    };
+    const reads = (path) =>
+      `require("node:test")("a", () => console.log(require("fs").readFileSync("${path}", "utf8")));`;
+    const project = { files, file: "cart.js", install, exclude: ["private/**", "node_modules/**"], name: "node" };
+    const { readable, ...refused } = await expectResults(project, [
+      ["readable", reads("cart.js"), "passed"],
+      ...[...hidden, "link"].map((path) => [path, reads(path), "errored"]),
+    ]);
+    expect(readable.output_tail).toContain("withheld");
+    expect(JSON.stringify(refused)).not.toContain("withheld");
   });
 
   const typed = (tool) => ({
@@ -192,11 +220,11 @@ describe("Python", () => {
   const project = { files, file: "src/shop/cart.py", name: "python" };
 
   test("unittest judges a src layout in the project's environment, and a loop is stopped", async () => {
-    const trials = await expectResults({ ...project, install: venv("python3"), proofs: { timeout_s: 4 } }, [
+    const trials = await expectResults({ ...project, install: venv("python3") }, [
       ...cases,
       ["the environment", proof("assert sys.prefix.endswith('.venv')"), "passed"],
-      ["a loop", proof("while True: pass"), "stopped"],
     ]);
+    await expectResults({ ...project, proofs: { timeout_s: 1 } }, [["a loop", proof("while True: pass"), "stopped"]]);
     expect(trials["a pass"].output_tail).toContain("Ran 1 test");
   });
 
@@ -280,9 +308,35 @@ test("the manual's policy for Go tells a failed check from a panic", async () =>
   const files = { "go.mod": "module shop\n", "cart.go": "package shop\nfunc Share(a, b int) int { return a / b }\n" };
   const proof = (call) =>
     `package shop\nimport "testing"\nfunc Test_cart_proof_correctness_1(t *testing.T) { if ${call} != 2 { t.Error("no") } }\n`;
-  await expectResults({ files, file: "cart.go", name: "command", ...parsePolicy(example, "policy.yml") }, [
-    ["a failed check", proof("Share(6, 2)"), "assertion_failed"],
-    ["a pass", proof("Share(4, 2)"), "passed"],
-    ["a panic", proof("Share(4, 0)"), "errored"],
+  const project = { files, file: "cart.go", name: "command", ...parsePolicy(example, "policy.yml") };
+  const { sandbox, runner, tree, path } = await setUp(project);
+  const sources = ["Share(6, 2)", "Share(4, 2)", "Share(4, 0)"].map(proof);
+
+  // Each sandbox compiles Go's library anew. So one runs all three tests, and each trial is handed its own outcome.
+  const { command, env } = runner.job(path, "");
+  const script = sources.map(
+    (_, n) => `cp ${n}.source "$PROOF_FILE"; (${command.at(-1)}) >${n}.out 2>&1; echo $? >${n}.code`,
+  );
+  const { collected, ...whole } = await sandbox.run({
+    tree,
+    files: Object.fromEntries(sources.map((source, n) => [`${n}.source`, source])),
+    command: command.with(-1, script.join("\n")),
+    env,
+    timeoutS: runner.timeoutS,
+    collect: sources.flatMap((_, n) => [`${n}.out`, `${n}.code`]),
+  });
+  const trials = sources.map((source, n) => {
+    const outcome = {
+      ...whole,
+      exitCode: Number(collected[`${n}.code`]),
+      output: collected[`${n}.out`] ?? "",
+      collected,
+    };
+    return runTrial({ run: async () => outcome }, runner, { path, source }, tree, unredacted);
+  });
+  expect(await Promise.all(trials)).toMatchObject([
+    { result: "assertion_failed" },
+    { result: "passed" },
+    { result: "errored", output_tail: expect.stringContaining("panic: ") },
   ]);
 });

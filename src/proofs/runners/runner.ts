@@ -28,6 +28,8 @@ export interface Runner {
   /** What the seat has to know to write a test that this runner can judge. */
   howToWrite: string;
   timeoutS?: number;
+  /** The policy's `exclude`. A test's output goes to a model, so the test gets none of these files. */
+  withheld?: string[];
   /** A path that the tree does not have. */
   placeFor(finding: { id: string }): string;
   /** `scratch` is a folder in the copy, for whatever the runner brings and leaves. */

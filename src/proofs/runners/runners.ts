@@ -31,7 +31,7 @@ export async function runnerFor(
   if (!wasTested && !target.paths.has(file)) return null;
   for (const kind of KINDS) {
     const runner = await kind(target);
-    if (runner) return { ...runner, timeoutS: target.settings.timeout_s };
+    if (runner) return { ...runner, timeoutS: target.settings.timeout_s, withheld: policy.exclude };
   }
   return null;
 }

@@ -1,10 +1,12 @@
 // The one place where code that a model wrote is run.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Exported, exportTree, isPlainPath } from "../../change/export.js";
 import type { Repository } from "../../change/repository.js";
 import { inScratchFolder } from "../../change/scratch.js";
 import type { Environment } from "../../domain/basics.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
+import { globMatcher } from "../../domain/paths.js";
 import { confinement, type Launcher, TEMPORARY, USER, type Walls } from "./bubblewrap.js";
 import { findDependencies } from "./dependencies.js";
 import { findInterpreters, findProgram, type Installation, installationOf, pythonAt } from "./installations.js";
@@ -16,6 +18,8 @@ import { privatePaths, readablePaths, SYSTEM_PATH } from "./view.js";
 export interface SandboxRequest {
   /** A git tree or commit. */
   tree: string;
+  /** Globs of the tree's files that the copy must lack, as it always lacks files of secrets. */
+  withheld?: string[];
   /** Laid over the tree. */
   files: Record<string, string>;
   /** Run with no shell, at the top of the copy. The programs that it, or its `sh -c` script, names are readable. */
@@ -68,13 +72,18 @@ export async function openSandbox(options: Options): Promise<Sandbox | Unavailab
 }
 
 async function runInCopy(site: Site, request: SandboxRequest, scratch: string): Promise<SandboxResult> {
-  const { tree, files, command, collect = [], timeoutS = DEFAULT_TIMEOUT_S } = request;
+  const { tree, withheld = [], files, command, collect = [], timeoutS = DEFAULT_TIMEOUT_S } = request;
   const stray = collect.find((path) => !isPlainPath(path));
   if (stray !== undefined) {
     throw new ReviewError("usage", `${JSON.stringify(stray)} cannot be collected. Name a file inside the tree.`);
   }
   const seed = join(scratch, "seed");
   const copy = await exportTree(site.repo, tree, files, seed);
+  // They stay listed in `copy`, so that the checkout's versions are not mounted in their place.
+  const isWithheld = globMatcher(withheld);
+  for (const path of copy.files) {
+    if (isWithheld(path) && !Object.hasOwn(files, path)) rmSync(join(seed, path), { force: true });
+  }
   return supervise({
     confinement: confinement(site.launcher, wallsFor(site, request, copy, seed), scratch),
     command,
