@@ -149,6 +149,8 @@ describe("claim.tests_contradicted", () => {
     "Exit code 1\nsomething broke",
     "5 passed in 1s\nCoverage is too low\n[The command completed with exit code 2.]",
     '{"output":"1 failed, 2 passed in 1s\\n","metadata":{"exit_code":1}}',
+    '{"output":"ok  \\tshop/a\\t0.1s\\nFAIL\\tshop/b\\t0.2s\\ncut o',
+    '{"output":"printed by a test"}\n1 failed, 2 passed in 1s',
   ])("%j shows a failure", async (output) => {
     expect(await after("npm test", output)).toBe("match");
   });

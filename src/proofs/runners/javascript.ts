@@ -1,7 +1,8 @@
 // What the runners for JavaScript and TypeScript share.
 import { posix } from "node:path";
-import { parse } from "jsonc-parser";
 import { fieldsOf } from "../../domain/basics.js";
+import { parseJson } from "../../domain/json.js";
+import { withoutBom } from "../../domain/text.js";
 import { foldersAbove, freePlace, nearestTest, pathFrom } from "./places.js";
 import type { Runner, Target } from "./runner.js";
 
@@ -32,7 +33,7 @@ export async function readScript({ file, read }: Target): Promise<Script | null>
   const found = await read([file, ...folders.map(manifestIn)]);
   const packages = folders.flatMap((folder) => {
     const manifest = found.get(manifestIn(folder));
-    return manifest ? [{ folder, fields: fieldsOf(parse(manifest.text)) }] : [];
+    return manifest ? [{ folder, fields: fieldsOf(parseJson(withoutBom(manifest.text))) }] : [];
   });
   const source = found.get(file)?.text ?? "";
   const extension = posix.extname(file);

@@ -1,7 +1,7 @@
 // Reads what test runners print. Patterns fit whole summary lines, so that no test's name or log line can pass for one.
 import { stripVTControlCharacters } from "node:util";
-import { parse } from "jsonc-parser";
 import { fieldsOf } from "../../../domain/basics.js";
+import { parseJson } from "../../../domain/json.js";
 import type { Result } from "../trace.js";
 
 /** `broken` is a sign of trouble short of a summary; `empty` is a run of no tests; `running` has not ended yet. */
@@ -95,7 +95,10 @@ export function readOutput(result: Result): Reading {
 /** Some tools give their output as a JSON object. */
 function unwrapped({ text, exitCode }: Result): Pick<Reading, "exitCode"> & { text: string } {
   if (!/^\{\s{0,8}"(?:output|stdout|exit_code)"/.test(text)) return { text, exitCode };
-  const { output, stdout, stderr, metadata, exit_code = fieldsOf(metadata).exit_code } = fieldsOf(parse(text));
+  const whole = parseJson(text);
+  // The object was cut off, or a test printed it and more follows. Any of its lines may be the summary.
+  if (whole === undefined) return { text: text.replace(/\\n|"/g, "\n").replaceAll("\\t", "\t"), exitCode };
+  const { output, stdout, stderr, metadata, exit_code = fieldsOf(metadata).exit_code } = fieldsOf(whole);
   const streams = [output, stdout, stderr].filter((stream) => typeof stream === "string");
   return { text: streams.join("\n"), exitCode: typeof exit_code === "number" ? exit_code : exitCode };
 }
