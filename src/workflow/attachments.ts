@@ -1,4 +1,5 @@
 // The inputs that a flag or the policy gives the gates beside the change: an agent's log, and a bundle of evidence.
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReviewError } from "../domain/errors.js";
 import type { Attached } from "../domain/records/run.js";
@@ -21,8 +22,11 @@ export async function attach(options: AttachmentOptions, matter: Matter): Promis
       "A bundle is about a commit, and an unbound run has none. Add --bind to --evidence.",
     );
   }
+  // The evidence gate refuses a link above a bundle, but the way to the working folder is the caller's affair.
   const locate = (flag: string | undefined, inPolicy: string | undefined): string | undefined =>
-    flag?.trim() ? resolve(host.cwd, flag.trim()) : inPolicy && resolve(bound?.repo.root ?? host.cwd, inPolicy);
+    flag?.trim()
+      ? resolve(realpathSync(host.cwd), flag.trim())
+      : inPolicy && resolve(bound?.repo.root ?? host.cwd, inPolicy);
   const log = locate(options.trajectory, policy.trajectory?.file);
   const evidence = bound ? locate(options.evidence, policy.evidence?.root) : undefined;
   if (!log && !evidence) return undefined;

@@ -1,12 +1,14 @@
 import { readFileSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { findRepository } from "../../src/change/repository.js";
 import { sha256 } from "../../src/domain/basics.js";
 import { runBuiltinGate } from "../../src/gates/builtin.js";
 import { CURES } from "../../src/gates/evidence/errors.js";
 import { evidenceGate } from "../../src/gates/evidence/gate.js";
 import { documentDigest } from "../../src/gates/evidence/json.js";
-import { scratchFolder } from "../support/repository.js";
+import { attach } from "../../src/workflow/attachments.js";
+import { createRepository, scratchFolder } from "../support/repository.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const JOURNEYS = JSON.parse(read("examples/evidence/journeys.json"));
@@ -171,6 +173,15 @@ test("a failure keeps its id at another commit, and a gap or a reworded assertio
   expect(later).not.toContain(gap);
   const reworded = JSON.parse(JSON.stringify(JOURNEYS).replace("asks for at least one person", "loads"));
   expect(await ids({ journeys: reworded })).not.toContain(failure);
+});
+
+test("a link on the way to the working folder is not held against the bundle", async () => {
+  const { dir, env } = createRepository();
+  const cwd = join(scratchFolder(), "link");
+  symlinkSync(dir, cwd);
+  const bound = { repo: await findRepository(cwd, env), change: { subject: { tree: "HEAD" }, files: [] } };
+  const attached = await attach({ evidence: "shots" }, { host: { cwd }, bound, policy: {} });
+  expect(attached).toEqual({ evidence: join(dir, "shots") });
 });
 
 test("the manual lists every code of the verifier", () => {
