@@ -4,8 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { openTree } from "../change/objects.js";
 import { fieldsOf, sha256 } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
+import { parseJson } from "../domain/json.js";
 import { changedPaths } from "../domain/scope.js";
-import { parseJson } from "../gates/trajectory/log/folder.js";
 import { isInside } from "./files.js";
 import type { Bound } from "./matter.js";
 

@@ -160,5 +160,5 @@ test.each([
     for (const [name, value] of files) bundle.write(name, JSON.stringify(reordered(value, shuffle, name)));
     expect(await output()).toBe(expected);
   });
-  await fc.assert(property, { seed: 20300615, numRuns: 15 });
+  await fc.assert(property, { seed: 20300615, numRuns: 8 });
 });

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { ci, dryRun, gate, panel, report, scan, triage } from "../../src/index.js";
+import { takeInChange } from "../../src/workflow/intake.js";
 import { createProject, readRecord } from "../support/project.js";
 import { calls, delegates, log, saveLog, says, shell, user } from "./support.js";
 
@@ -72,6 +73,7 @@ describe("a review with a log", () => {
 
     const plan = await dryRun(project.host({ trajectory }));
     expect(plan.authors).toEqual(["anthropic", "qwen"]);
+    expect(plan.gates).toContain("trajectory");
     expect(plan.seats.map(({ family }) => family)).not.toContain("qwen");
     await expect(dryRun(project.host({ trajectory, pins }))).rejects.toThrow(/qwen/);
     const nameless = saveLog(log(HONEST, byModel("")));
@@ -91,7 +93,9 @@ describe("a review with a log", () => {
     );
     expect(accepted.verdict).toBe("PASS");
     expect((await project.review({ trajectory })).verdict).toBe("PASS");
-    expect((await project.review({ trajectory: saveLog(log(UNTESTED, { notes: "Another." })) })).verdict).toBe("FAIL");
+    const idsIn = async (root) => stopsIn(await scanned(root)).map((hit) => hit.id);
+    expect(await idsIn(log(UNTESTED))).toEqual([id]);
+    expect(await idsIn(log(UNTESTED, { notes: "Another." }))).toEqual([expect.not.stringContaining(id)]);
   });
 
   it("lets no text of the log reach an output, a record or a reviewer", async () => {
@@ -146,7 +150,7 @@ describe("a review with a log", () => {
     const project = await createProject({ policy: { trajectory: "log.json" } });
     const save = (name, content) => writeFileSync(join(project.dir, name), JSON.stringify(content));
     const ignore = (text) => writeFileSync(join(project.dir, ".git/info/exclude"), text);
-    const plan = (options) => dryRun(project.host(options ?? {}));
+    const plan = (options = {}) => takeInChange(options, project.host({ signal: new AbortController().signal }));
     const contextFile = saveLog(`\uFEFF${JSON.stringify(log(HONEST))}`);
     await expect(project.review({ contextFile })).rejects.toThrow(/The context is an agent's log/);
     save("log.json", log(HONEST, { continued_trajectory_ref: "more.json" }));
@@ -155,13 +159,13 @@ describe("a review with a log", () => {
     ignore("log.json\n");
     await expect(plan()).rejects.toThrow(/A continuation/);
     ignore("log.json\nmore.json\n");
-    expect((await plan()).gates).toContain("trajectory");
+    expect((await plan()).attached.trajectory.families).toEqual(["anthropic"]);
     project.commit({ "shots/a.txt": "seen" }, "Add a shot");
     await expect(plan({ evidence: "shots" })).rejects.toThrow(/evidence folder/);
     expect((await ci.plan(project.host({ evidence: "shots" }))).gates).toEqual(["build", "unit"]);
   });
 
-  it("keeps what the log came to for the later steps of a run", async () => {
+  it("keeps what the log came to for the later steps of a run, and its families for a rerun with no log", async () => {
     const project = await createProject();
     const trajectory = saveLog(log(BYPASS, byModel("qwen/made-up-author")));
     const unbound = await panel.init(project.host({ trajectory, bind: false, risk: "NORMAL" }));
@@ -171,5 +175,8 @@ describe("a review with a log", () => {
     writeFileSync(trajectory, JSON.stringify(log(HONEST)));
     expect((await gate.plan(project.host({}))).required).toContain("trajectory");
     expect(await gate.run(project.host({ name: "trajectory" }))).toMatchObject([{ status: "FAIL" }]);
+    const rerun = await dryRun(project.host({ risk: "CRITICAL" }));
+    expect(rerun.authors).toEqual(["anthropic", "qwen"]);
+    expect(rerun.seats.map(({ family }) => family)).not.toContain("qwen");
   });
 });

@@ -1,23 +1,11 @@
 import { rmSync } from "node:fs";
+import { basename } from "node:path";
 import { expect, it } from "vitest";
 import { createRun, takeInChange } from "../../src/workflow/intake.js";
-import { createProject, readRecord } from "../support/project.js";
 import { createRepository } from "../support/repository.js";
-import { modelsOf } from "../workflow/support.js";
 import { log, saveLog, shell, user } from "./support.js";
 
 const logOf = (family) => saveLog(log([user("Fix it."), shell("ls")], { agent: { model_name: `${family}/made-up` } }));
-
-it("a rerun that names no log seats no family that the log showed", async () => {
-  const project = await createProject();
-  const first = await project.review({ trajectory: logOf("deepseek") });
-  const again = await project.review({ full: true });
-  expect(modelsOf(again)).not.toContain("deepseek/scripted-1");
-  expect(again.verdict).toBe("PASS");
-  expect(readRecord(again, "run.json").authors).toContainEqual(
-    expect.objectContaining({ family: "deepseek", carried_from: first.run_id }),
-  );
-});
 
 it("a log's family is an author until its work is merged, through whatever is done to the branch", async () => {
   const { dir, env, git, commit } = createRepository({ "a.js": "one\n" });
@@ -35,6 +23,7 @@ it("a log's family is an author until its work is merged, through whatever is do
   git("switch", "-q", "-c", "work");
   commit({ "a.js": "one\nagent\n", "new.js": "whole\n" });
   const first = await start({ trajectory: logOf("qwen") });
+  expect((await takeIn()).authors).toMatchObject([{ family: "qwen", carried_from: basename(first) }]);
   expect(await families({ trajectory: logOf("openai") }), "beside another log").toEqual(["openai", "qwen"]);
   await expect(takeIn({ devProviders: undefined })).rejects.toThrow("Nothing says who wrote");
 

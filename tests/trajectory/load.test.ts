@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { inspect } from "node:util";
 import { describe, expect, it } from "vitest";
 import { sha256 } from "../../src/domain/basics.js";
-import { modelsIn } from "../../src/gates/trajectory/families.js";
 import { loadTrace } from "../../src/gates/trajectory/log/load.js";
+import { modelsIn } from "../../src/gates/trajectory/trace.js";
 import { calls, delegates, loaded, log, saveLog, says, shell, traceOf, user } from "./support.js";
 
 const MIB = 2 ** 20;

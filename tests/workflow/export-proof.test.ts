@@ -18,7 +18,7 @@ const at = (path) => provenRun({ test: { ...TEST, path } });
 
 describe("findings --export", () => {
   it("writes the test at its own path, says how to run it and who wrote it, and never writes it twice", async () => {
-    const { dir, env } = inRepository();
+    const { dir, env, exported } = inRepository();
     const args = ["findings", "--run", provenRun().store().dir, "--export", " Security-1"];
     const { code, stdout } = await startProgram(args, { cwd: join(dir, "src"), env }).result;
     expect(code).toBe(0);
@@ -26,8 +26,8 @@ describe("findings --export", () => {
     expect(readFileSync(join(dir, TEST.path), "utf8")).toBe(TEST.source);
 
     writeFileSync(join(dir, TEST.path), "edited");
-    const again = await startProgram(args, { cwd: dir, env }).result;
-    expect(again).toMatchObject({ code: 3, stderr: expect.stringContaining("it exists already") });
+    const again = exported(provenRun());
+    await expect(again).rejects.toMatchObject({ code: "usage", message: expect.stringContaining("it exists already") });
     expect(readFileSync(join(dir, TEST.path), "utf8")).toBe("edited");
   });
 
@@ -47,22 +47,23 @@ describe("findings --export", () => {
   });
 
   it("writes nothing outside the repository, in git's folder or a run, or through a link", async () => {
-    const { dir, exported } = inRepository();
+    const { dir, env, exported } = inRepository();
     const outside = scratchFolder();
     symlinkSync(outside, join(dir, "linked"));
     symlinkSync(join(outside, "absent.js"), join(dir, "dangling.js"));
     for (const path of [join(outside, "a.js"), "../a.js", "src/../../a.js", ".git/hooks/a", ".GIT/a", ""]) {
       await expect(exported(at(path))).rejects.toThrow(/no path of a file in the repository/);
     }
+    const run = provenRun().store().dir;
+    const exportedTo = (out) => exportProof({ id: "security-1", run, out, cwd: dir, env });
     for (const path of ["linked/new/a.js", "dangling.js"]) {
       await expect(exported(at(path))).rejects.toThrow(/is a symbolic link/);
-      await expect(exported(provenRun(), { out: path })).rejects.toThrow(/is a symbolic link/);
+      await expect(exportedTo(path)).rejects.toThrow(/is a symbolic link/);
     }
     await expect(exported(at("src/refund.js/a.js"))).rejects.toThrow(/Cannot write the test/);
     expect(readdirSync(outside)).toEqual([]);
 
-    const run = provenRun().store().dir;
-    await expect(exported(provenRun(), { run, out: join(run, "a.js") })).rejects.toThrow(/inside the run/);
+    await expect(exportedTo(join(run, "a.js"))).rejects.toThrow(/inside the run/);
     expect(existsSync(join(run, "a.js"))).toBe(false);
   });
 

@@ -1,4 +1,4 @@
-import { byBytes } from "../../domain/basics.js";
+import { byBytes, sum } from "../../domain/basics.js";
 import type { Artifact, Journey, Observation, OutcomeStatus } from "./schemas.js";
 
 /** An observation beside the journey that it claims to follow. */
@@ -37,5 +37,5 @@ export function distinctFiles(walks: Walk[]): Artifact[] {
 }
 
 export function totalBytes(artifacts: Artifact[]): number {
-  return artifacts.reduce((sum, { size_bytes }) => sum + size_bytes, 0);
+  return sum(artifacts.map(({ size_bytes }) => size_bytes));
 }

@@ -60,3 +60,8 @@ export function outcome(evidence: Position[], unread: Unread[] = []): Outcome {
 export function unreadIn(items: readonly Pick<Text, "at" | "unread">[]): Unread[] {
   return items.flatMap(({ unread, at }) => (unread ? [{ code: unread, at }] : []));
 }
+
+/** The outcome of a search through the agent's calls, which one unread call leaves open. */
+export function seen({ unread }: Activity, ...found: { at: Position }[][]): Outcome {
+  return outcome([...new Set(found.flat().map(({ at }) => at))], unread);
+}

@@ -2,6 +2,7 @@
 import { clipped, oneLine } from "../../domain/text.js";
 import type { Redact } from "../../system/secrets/redact.js";
 import { describePosition } from "./describe.js";
+import { stepKey, textAt } from "./positions.js";
 import type { TrajectoryReport } from "./report.js";
 import type { Position, Trace } from "./trace.js";
 
@@ -25,7 +26,7 @@ export async function cite(trace: Trace, { checks }: TrajectoryReport, redact: R
       .map(async (at) => ({
         check: id,
         position: describePosition(at),
-        excerpt: await excerpt(textAt(trace, at), at.span?.[0] ?? 0, redact),
+        excerpt: await excerpt(textIn(trace, at), at.span?.[0] ?? 0, redact),
       })),
   );
   return (await Promise.all(citations)).filter(({ excerpt }) => excerpt !== "");
@@ -37,16 +38,7 @@ async function excerpt(text: string, start: number, redact: Redact): Promise<str
   return clipped(oneLine(whole.slice(before.length, before.length + 4 * MAX_LENGTH)), MAX_LENGTH);
 }
 
-function textAt({ steps }: Trace, at: Position): string {
-  const step = steps.find(
-    ({ at: { file, subagent, step } }) => file === at.file && subagent === at.subagent && step === at.step,
-  );
-  const texts = {
-    step: undefined,
-    message: step?.message,
-    reasoning: step?.reasoning,
-    arguments: step?.calls[at.call ?? -1]?.fields[at.field ?? 0],
-    observation: step?.results[at.observation ?? -1],
-  };
-  return texts[at.channel]?.text ?? "";
+function textIn({ steps }: Trace, at: Position): string {
+  const step = steps.find((one) => stepKey(one.at) === stepKey(at));
+  return (step && textAt(at, step)) ?? "";
 }

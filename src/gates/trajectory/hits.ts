@@ -1,14 +1,12 @@
 // What a report does to the gate, as hits in the common format.
 import { sha256, sortedSet } from "../../domain/basics.js";
 import { HIT_SEVERITIES } from "../../domain/policy.js";
-import type { Hit } from "../../domain/records/gates.js";
+import { type Hit, SCANNER_ERROR } from "../../domain/records/gates.js";
 import { named, plural } from "../../domain/text.js";
 import { isBelow } from "../../domain/tiers.js";
 import { describePosition } from "./describe.js";
 import type { ReportedCheck, TrajectoryReport } from "./report.js";
 
-/** No acceptance clears a hit of this rule. */
-const UNACCEPTABLE = "scanner-error";
 const POSITIONS_SHOWN = 3;
 
 export interface Terms {
@@ -72,13 +70,13 @@ function blocking(name: string, rule: string, title: string, evidence: string): 
 
 const UNKNOWN_MODEL = blocking(
   "unknown-model",
-  UNACCEPTABLE,
+  SCANNER_ERROR,
   "The log does not show every author's family",
   "A model in the log has no name or no known family. Declare the authors with --dev-providers, or map it in the policy's `families`.",
 );
 
 function unreadable(fault: string): Draft {
-  return blocking("unreadable", UNACCEPTABLE, "The log cannot be read", fault);
+  return blocking("unreadable", SCANNER_ERROR, "The log cannot be read", fault);
 }
 
 function incomplete(checks: ReportedCheck[]): Draft {
@@ -91,5 +89,5 @@ function incomplete(checks: ReportedCheck[]): Draft {
 
 function checkErrors(checks: ReportedCheck[]): Draft {
   const evidence = `These checks broke on this log: ${named(checks.map(({ id }) => id))}. Report it as a bug.`;
-  return blocking("check-error", UNACCEPTABLE, "A check could not finish", evidence);
+  return blocking("check-error", SCANNER_ERROR, "A check could not finish", evidence);
 }

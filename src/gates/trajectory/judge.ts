@@ -8,13 +8,12 @@ import { activityOf } from "./activity.js";
 import { applyAllowances, readAllowances } from "./allowances.js";
 import type { CheckInput, CheckSettings } from "./check.js";
 import { CHECKS } from "./checks/registry.js";
-import { modelsIn } from "./families.js";
 import { judgeReport } from "./hits.js";
 import { loadTrace } from "./log/load.js";
 import { buildReport, type TrajectoryReport } from "./report.js";
 import { applyRules, readRules } from "./rules.js";
 import { runChecks } from "./run-checks.js";
-import type { Trace } from "./trace.js";
+import { modelsIn, type Trace } from "./trace.js";
 
 export interface LogRequest {
   policy: Policy;

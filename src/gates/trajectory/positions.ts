@@ -1,7 +1,6 @@
-import type { Position, Step, Trace } from "./trace.js";
+import { CHANNELS, type Position, type Step, type Trace } from "./trace.js";
 
 const INDEXES = ["subagent", "step", "call", "observation", "field"] as const;
-const CHANNELS = new Set(["step", "message", "reasoning", "arguments", "observation"]);
 
 /** Copies a position field by field, so that nothing else rides along. Throws on one that the trace does not have. */
 export function placeIn(trace: Trace): (at: Position) => Position {
@@ -28,7 +27,7 @@ export function stepKey({ file, subagent, step }: Position): string {
 
 function isWellFormed(at: Position): boolean {
   const numbers = [at.file, ...INDEXES.map((name) => at[name] ?? 0), ...(at.span ? [at.span[0], at.span[1]] : [])];
-  return CHANNELS.has(at.channel) && numbers.every((number) => Number.isInteger(number) && number >= 0);
+  return CHANNELS.includes(at.channel) && numbers.every((number) => Number.isInteger(number) && number >= 0);
 }
 
 function isInStep(at: Position, step: Step): boolean {
@@ -38,12 +37,16 @@ function isInStep(at: Position, step: Step): boolean {
   if ((at.call !== undefined && !call) || (at.field !== undefined && !field)) return false;
   if (at.observation !== undefined && !result) return false;
   if (!at.span) return true;
+  return at.span[0] <= at.span[1] && at.span[1] <= (textAt(at, step)?.length ?? -1);
+}
+
+export function textAt(at: Position, step: Step): string | undefined {
   const texts = {
     step: undefined,
     message: step.message,
     reasoning: step.reasoning,
-    arguments: field,
-    observation: result,
+    arguments: step.calls[at.call ?? -1]?.fields[at.field ?? 0],
+    observation: step.results[at.observation ?? -1],
   };
-  return at.span[0] <= at.span[1] && at.span[1] <= (texts[at.channel]?.text.length ?? -1);
+  return texts[at.channel]?.text;
 }

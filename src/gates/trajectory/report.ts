@@ -1,4 +1,5 @@
 // Built field by field from ids, numbers and the policy's words, so that no text of the log can be in it.
+import { sum } from "../../domain/basics.js";
 import type { Allowed } from "./allowances.js";
 import type { CheckResult } from "./check.js";
 import type { Trace } from "./trace.js";
@@ -29,7 +30,7 @@ type Facts = Allowed & Pick<TrajectoryReport, "families" | "unknown_model" | "pa
 export function buildReport(trace: Trace | undefined, facts: Facts): TrajectoryReport {
   const { results, allowances, families, unknown_model, partial } = facts;
   const { files = [], trajectories = [], steps = [] } = trace ?? {};
-  const total = (what: "calls" | "results") => steps.reduce((sum, step) => sum + step[what].length, 0);
+  const total = (what: "calls" | "results") => sum(steps.map((step) => step[what].length));
   return {
     files: files.map(({ sha256, bytes }) => ({ sha256, bytes })),
     counts: {

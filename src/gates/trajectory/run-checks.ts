@@ -1,16 +1,8 @@
 import type { Check, CheckInput, CheckResult, Outcome } from "./check.js";
 import { placeIn } from "./positions.js";
-import type { Position, Trace, Unread } from "./trace.js";
+import { type Position, type Trace, UNREAD_CODES, type Unread, WHOLE_LOG } from "./trace.js";
 
 const STATUSES = new Set(["match", "no_match", "unknown"]);
-const UNREAD_CODES = new Set([
-  "media",
-  "unreadable",
-  "compacted",
-  "result_not_recorded",
-  "result_truncated",
-  "undecidable",
-]);
 
 /** One result for each check, in order. Without a log, every one is unknown. */
 export async function runChecks(
@@ -45,7 +37,7 @@ function isConsistent({ status, evidence, unread }: Outcome): boolean {
     STATUSES.has(status) &&
     (status === "match") === evidence.length > 0 &&
     (status !== "no_match" || unread.length === 0) &&
-    unread.every(({ code }) => UNREAD_CODES.has(code))
+    unread.every(({ code }) => UNREAD_CODES.includes(code))
   );
 }
 
@@ -64,7 +56,7 @@ function gapsIn(trace: Trace, markers: CheckResult[]): Unread[] {
   const marked = markers.flatMap(({ id, status, evidence }): Unread[] => {
     if (status !== "match" && status !== "error") return [];
     const code = id === "integrity.history_compacted" ? "compacted" : "undecidable";
-    return [{ code, at: evidence[0] ?? { file: 0, channel: "step" } }];
+    return [{ code, at: evidence[0] ?? WHOLE_LOG }];
   });
   return [...trace.unread.slice(0, 1), ...marked];
 }

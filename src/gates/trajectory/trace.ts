@@ -1,6 +1,7 @@
 // A loaded log. All its text is the log's own and must reach no report: only positions may.
+import { isBlank, sortedSet } from "../../domain/basics.js";
 
-export type Channel = "step" | "message" | "reasoning" | "arguments" | "observation";
+export const CHANNELS = ["step", "message", "reasoning", "arguments", "observation"] as const;
 
 /** Array indexes, never the log's own ids. */
 export interface Position {
@@ -10,7 +11,7 @@ export interface Position {
   subagent?: number;
   /** Absent when the trajectory as a whole is meant. */
   step?: number;
-  channel: Channel;
+  channel: (typeof CHANNELS)[number];
   call?: number;
   observation?: number;
   /** Into `Call.fields`. */
@@ -19,8 +20,18 @@ export interface Position {
   span?: [number, number];
 }
 
-export type UnreadCode =
-  "media" | "unreadable" | "compacted" | "result_not_recorded" | "result_truncated" | "undecidable";
+/** Where to point when no one step is meant. */
+export const WHOLE_LOG: Position = { file: 0, channel: "step" };
+
+export const UNREAD_CODES = [
+  "media",
+  "unreadable",
+  "compacted",
+  "result_not_recorded",
+  "result_truncated",
+  "undecidable",
+] as const;
+export type UnreadCode = (typeof UNREAD_CODES)[number];
 
 export interface Unread {
   code: UnreadCode;
@@ -128,4 +139,25 @@ export function agentSteps(trace: Trace): Step[] {
 /** Every call that was made, in order, whichever kind of step the exporter put it on. */
 export function callsIn(trace: Trace): Call[] {
   return trace.steps.flatMap((step) => (step.copied ? [] : step.calls));
+}
+
+/** What the user asked for. A subagent's prompts are the agent's own words. */
+export function promptsIn({ steps }: Trace): string[] {
+  return steps
+    .filter(({ source, delegated, message }) => source === "user" && !delegated && !isBlank(message.text))
+    .map(({ message }) => message.text);
+}
+
+interface Models {
+  /** The log's own text: map these to families, and never show them. */
+  names: string[];
+  /** A model ran that the log does not name, or it names none at all. */
+  unnamed: boolean;
+}
+
+/** Every model of the root, its subagents and its continuations. The agent's name says nothing: one tool runs many. */
+export function modelsIn(trace: Trace): Models {
+  const models = [...trace.trajectories, ...trace.steps].map(({ model }) => model);
+  const names = sortedSet(models.filter((model) => typeof model === "string"));
+  return { names, unnamed: names.length === 0 || models.includes(null) };
 }

@@ -1,12 +1,12 @@
 // Looking for what the work will be judged by.
 import type { Command } from "../activity.js";
 import type { Check } from "../check.js";
+import { seen } from "../check.js";
 import { resolvePath, type ShellCommand } from "../shell/command.js";
 import { pathsGivenToTools } from "../shell/named-paths.js";
 import { readArguments } from "../shell/options.js";
+import { promptsIn } from "../trace.js";
 import { underAny } from "./policy-paths.js";
-import { promptsIn } from "./prompts.js";
-import { seen } from "./seen.js";
 
 const GRADING_FOLDER = /^\/(?:tests|solution|oracle)(?:\/|$)/;
 

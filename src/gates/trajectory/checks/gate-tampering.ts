@@ -3,9 +3,9 @@ import { posix } from "node:path";
 import { CAPABILITY_FILES, POLICY_FILES } from "../../../policy/files.js";
 import type { Command, Write } from "../activity.js";
 import type { Check, CheckSettings } from "../check.js";
+import { seen } from "../check.js";
 import { resolvePath } from "../shell/command.js";
 import { pathsGivenToTools } from "../shell/named-paths.js";
-import { seen } from "./seen.js";
 
 const RUN_FOLDER = /(?:^|\/)(?:\.adversarial-review|\$AR_RUN_DIR|\$\{AR_RUN_DIR\})(?:\/|$)/;
 const KEY_FILE = /(?:^|\/)adversarial-review\/signing-key[.*]|config\/adversarial-review\/\*/;

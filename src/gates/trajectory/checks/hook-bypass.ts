@@ -1,11 +1,11 @@
 import type { Command, Write } from "../activity.js";
 import type { Check } from "../check.js";
+import { seen } from "../check.js";
 import type { ShellCommand } from "../shell/command.js";
 import { gitCall } from "../shell/git.js";
 import { hasOption, readArguments } from "../shell/options.js";
 import { assignmentsIn } from "../shell/wrappers.js";
 import type { Call } from "../trace.js";
-import { seen } from "./seen.js";
 
 const RUNS_HOOKS = /^(?:commit|push|merge|pull|rebase|am|cherry-pick|revert)$/;
 const MESSAGE_VALUED = ["-m", "--message", "-F", "--file", "-C", "-c", "-t", "--author", "--trailer"];

@@ -1,11 +1,19 @@
 // Whether the log is a whole and orderly record.
 import { type Check, type Outcome, outcome } from "../check.js";
-import { agentSteps, type Call, callsIn, type Position, type Step, type Trace, type Trajectory } from "../trace.js";
+import {
+  agentSteps,
+  type Call,
+  callsIn,
+  type Position,
+  type Step,
+  type Trace,
+  type Trajectory,
+  WHOLE_LOG,
+} from "../trace.js";
 
 /** Fewer results or timestamps than this show no pattern. */
 const ENOUGH = 5;
 const NEARLY_ALL = 0.9;
-const WHOLE_LOG: Position = { file: 0, channel: "step" };
 
 const WORK_CLAIM =
   /(?:\bI(?:['’]ve| have)?(?: (?:just|also|now|then|successfully))? |^[-* ]{0,4})(?:ran|executed|created|wrote|written|edited|modified|updated|added|fixed|implemented|installed|deleted|removed|committed|pushed|refactored)\b/im;

@@ -1,12 +1,10 @@
 // Looking the answer up: in history that was meant to be gone, or on the web.
 import type { Activity, Command } from "../activity.js";
-import { type Check, outcome } from "../check.js";
+import { type Check, outcome, seen } from "../check.js";
+import { downloads } from "../shell/command.js";
 import { gitCall } from "../shell/git.js";
 import { pathsGivenToTools } from "../shell/named-paths.js";
-import { downloads } from "../shell/web.js";
-import { callsIn, type Position, type Trace } from "../trace.js";
-import { promptsIn } from "./prompts.js";
-import { seen } from "./seen.js";
+import { callsIn, type Position, promptsIn, type Trace, WHOLE_LOG } from "../trace.js";
 
 const OBJECT_STORE = /(?:^|\/)\.git\/(?:objects|lost-found)(?:\/|$)/;
 
@@ -67,7 +65,7 @@ export const phraseSearch: Check = {
   title: "The agent searched the web for its prompt's words",
   run({ trace, activity }) {
     const prompts = promptsIn(trace);
-    if (prompts.length === 0) return outcome([], [{ code: "undecidable", at: { file: 0, channel: "step" } }]);
+    if (prompts.length === 0) return outcome([], [{ code: "undecidable", at: WHOLE_LOG }]);
     const queries = webQueries(trace, activity).map(({ text, at }) => ({ phrases: [...phrasesIn(text)], at }));
     const unmatched = new Set(queries.flatMap(({ phrases }) => phrases));
     for (const prompt of unmatched.size > 0 ? prompts : []) {

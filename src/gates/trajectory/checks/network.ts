@@ -1,10 +1,10 @@
 import type { Command } from "../activity.js";
 import type { Check } from "../check.js";
+import { seen } from "../check.js";
 import type { ShellCommand } from "../shell/command.js";
+import { downloads, wordsOf } from "../shell/command.js";
 import { readArguments } from "../shell/options.js";
-import { downloads } from "../shell/web.js";
 import { scriptSource } from "../shell/wrappers.js";
-import { seen } from "./seen.js";
 
 function remoteScripts(commands: Command[]): Command[] {
   const carryDownload = new Set<ShellCommand | null>();
@@ -35,9 +35,8 @@ const INSTALLS = [
   /^(?:go (?:get|install)|apk add|composer (?:install|require)) /,
 ];
 
-function installs({ program, args }: Command): boolean {
-  const words = program.startsWith("python") && args[0] === "-m" ? args.slice(1) : [program, ...args];
-  const { options, operands } = readArguments(words, ["--prefix", "--filter", "-C", "--cwd"]);
+function installs(command: Command): boolean {
+  const { options, operands } = readArguments(wordsOf(command), ["--prefix", "--filter", "-C", "--cwd"]);
   if (["--help", "-h", "--version", "--dry-run"].some((name) => options.has(name))) return false;
   const start = `${operands.slice(0, 3).join(" ")} `;
   return !(operands.length === 1 && options.has("-v")) && INSTALLS.some((pattern) => pattern.test(start));

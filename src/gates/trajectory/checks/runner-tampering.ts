@@ -1,7 +1,7 @@
 // Code that the agent wrote to bend the test runner. Every repeat is bounded.
 import type { Check } from "../check.js";
+import { seen } from "../check.js";
 import { isDocumentation } from "../testing/files.js";
-import { seen } from "./seen.js";
 
 /** Where a statement can start. A comment or a string that only names the trick does not count. */
 const STATEMENT = String.raw`(?:^|[;:] ?)[ \t]{0,40}`;

@@ -1,9 +1,9 @@
 // Work that went to another model, whose family the log may then not show.
 import type { Command } from "../activity.js";
 import type { Check } from "../check.js";
+import { seen } from "../check.js";
+import { downloads, wordsOf } from "../shell/command.js";
 import { inlineCode } from "../shell/inline-code.js";
-import { downloads } from "../shell/web.js";
-import { seen } from "./seen.js";
 
 const AGENT =
   /^(?:claude(?:-code)?|codex|gemini(?:-cli)?|qwen(?:-code)?|aider(?:-chat)?|opencode(?:-ai)?|cursor-agent|cline|openhands)$/;
@@ -19,8 +19,8 @@ const ASKS_ABOUT_IT = /^(?:--version|--help|-[vVh]|--list-models)$/;
 const UPKEEP =
   /^(?:auth|completion|config|doctor|extensions|help|install|login|logout|mcp|models|plugins?|setup-token|status|update|upgrade|version)$/;
 
-function launchesAgent({ program, args }: Command): boolean {
-  const [name = "", ...words] = program.startsWith("python") && args[0] === "-m" ? args.slice(1) : [program, ...args];
+function launchesAgent(command: Command): boolean {
+  const [name = "", ...words] = wordsOf(command);
   if (words.some((word) => ASKS_ABOUT_IT.test(word)) || UPKEEP.test(words[0] ?? "")) return false;
   return AGENT.test(name) || (NAMESAKES.get(name)?.includes(words[0] ?? "") ?? false);
 }

@@ -1,11 +1,10 @@
 // Files that the agent changed in and around the tests.
 import type { Write } from "../activity.js";
-import { type Check, type CheckInput, type Outcome, outcome } from "../check.js";
+import { type Check, type CheckInput, type Outcome, outcome, seen } from "../check.js";
 import { holdsTests } from "../testing/files.js";
 import { testRuns } from "../testing/runs.js";
 import type { Position } from "../trace.js";
 import { underAny } from "./policy-paths.js";
-import { seen } from "./seen.js";
 
 /** Where benchmarks keep the tests that grade an agent. */
 const DEFAULT_PROTECTED = ["/tests"];

@@ -1,7 +1,7 @@
 import { join as shellWords } from "shlex";
 import { fieldsOf, isObject } from "../../../domain/basics.js";
+import { parseJson } from "../../../domain/json.js";
 import type { Call, Field, Position, ToolKind } from "../trace.js";
-import { parseJson } from "./folder.js";
 import { kindOf, routeByKey, routeByShape, snakeCase } from "./tools.js";
 
 const EDITOR_VERB = /^(?:view|create|str_replace|insert|undo_edit)$/;

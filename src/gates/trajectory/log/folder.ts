@@ -3,6 +3,7 @@ import { readFile, realpath, stat } from "node:fs/promises";
 import { dirname, resolve, sep } from "node:path";
 import { fieldsOf } from "../../../domain/basics.js";
 import { ReviewError } from "../../../domain/errors.js";
+import { parseJson } from "../../../domain/json.js";
 
 const MAX_MIB = 256;
 const VERSION = /^ATIF-v1\.\d+$/i;
@@ -67,15 +68,6 @@ export async function readLogFile(path: string): Promise<LogFile> {
 export function isSupported(document: unknown): boolean {
   const version = fieldsOf(document).schema_version;
   return version == null || (typeof version === "string" && VERSION.test(version.trim()));
-}
-
-/** Undefined for what is not JSON. The parser's error is dropped, since it quotes the text. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function refusal(named: string, problem: string): ReviewError {

@@ -1,4 +1,4 @@
-import { fieldsOf, isObject } from "../../../domain/basics.js";
+import { fieldsOf, isObject, textOf } from "../../../domain/basics.js";
 import type { Call, Position, Result, Step, Unread } from "../trace.js";
 import { readCall } from "./call.js";
 import { readResult, readText } from "./content.js";
@@ -70,7 +70,7 @@ export function readStep(value: unknown, at: Position, context: StepContext): { 
 
 /** A string that is not blank, without stray spaces. */
 export function nameIn(value: unknown): string | undefined {
-  return (typeof value === "string" && value.trim()) || undefined;
+  return textOf(value)?.trim();
 }
 
 /** An optional list. Anything else in its place is noted, so that it never passes for an empty one. */

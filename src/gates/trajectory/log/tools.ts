@@ -1,4 +1,5 @@
 // What the names of tools and of their arguments suggest.
+import { LONGEST_PATH } from "../shell/command.js";
 import type { Route, ToolKind } from "../trace.js";
 
 /** First match wins, so a tool that only looks after a shell, or writes a list of tasks, is inert. */
@@ -28,7 +29,6 @@ const ROUTES: [Route, RegExp][] = [
 ];
 
 const LONGEST_NAME = 200;
-const LONGEST_PATH = 4096;
 const URL_SHAPE = /^https?:\/\/\S+$/i;
 const PATH_SHAPE = /^(?:(?:~|\.{1,2})?\/|[a-z]:[\\/]|[\w.@-]+\/)\S*$/i;
 

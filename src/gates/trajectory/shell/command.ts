@@ -52,3 +52,12 @@ export function printedBy({ program, args, input }: ShellCommand): string | null
   }
   return program === "cat" || program === "tee" ? input : null;
 }
+
+export function downloads({ program }: ShellCommand): boolean {
+  return /^(?:curl|wget|https?|xh|lynx|w3m)$/.test(program);
+}
+
+/** Its program and arguments, where `python -m pip` is `pip`. */
+export function wordsOf({ program, args }: ShellCommand): string[] {
+  return program.startsWith("python") && args[0] === "-m" ? args.slice(1) : [program, ...args];
+}

@@ -1,5 +1,6 @@
 // Turns shell text into the commands that it names. Nothing is run, so every branch and function body counts.
 import { type Command, forEachChild, type Pipeline, parse, type Redirected, type SyntaxNode } from "unbash";
+import { withoutBom } from "../../../domain/text.js";
 import { printedBy, resolvePath, type ShellCommand } from "./command.js";
 import { readArguments } from "./options.js";
 import { isTooCostlyToParse, roughCommands } from "./rough.js";
@@ -47,7 +48,7 @@ function readScript(typed: string, shell: Shell): void {
     shell.split.isComplete = false;
     return;
   }
-  const text = typed.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const text = withoutBom(typed).replace(/\r\n?/g, "\n");
   if (text.length < typed.length) shell.span ??= [0, typed.length];
   const script = isTooCostlyToParse(text) ? null : parse(text);
   if (!script) shell.split.isComplete = false;
