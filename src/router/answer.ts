@@ -1,3 +1,4 @@
+import { textOf } from "../domain/basics.js";
 import { isTooDeep, parseJson } from "../domain/json.js";
 
 /** What a server sent back, whatever its status. */
@@ -11,10 +12,6 @@ export interface Answer {
 export function parseBody(text: string): unknown {
   const body = parseJson(text);
   return body === undefined || isTooDeep(body) ? text : body;
-}
-
-export function textOf(value: unknown): string | null {
-  return typeof value === "string" && value.trim() !== "" ? value : null;
 }
 
 /** A count or a price. Anything negative or not finite is unknown, never zero. */

@@ -29,7 +29,9 @@ export function findTarget(
     ...standings.map((standing) => ({ id: standing.dossier.finding.id, standing })),
     ...hitsIn(gates).map(({ id }) => ({ id, standing: null })),
   ];
-  const target = targets.find(({ id }) => id === typed.trim().toLowerCase());
+  const wanted = typed.trim();
+  const target =
+    targets.find(({ id }) => id === wanted) ?? targets.find(({ id }) => id.toLowerCase() === wanted.toLowerCase());
   if (target) return target;
   const known =
     targets.length > 0 ? `Its ids are ${targets.map(({ id }) => id).join(", ")}.` : "It has no findings or hits.";

@@ -39,6 +39,14 @@ test("a model that zero retention rules out gives its seat to the next family, w
   expect(project.requests.map(({ body }) => body.provider.zdr)).toEqual(Array(7).fill(true));
 });
 
+test("a model whose window holds not even the smallest shard gives its seat to a reserve", async () => {
+  const script = ({ model }) => (model === STRONGEST ? refusal(400, "The prompt is too long") : undefined);
+  const result = await (await createProject({ script })).review();
+
+  expect(result.verdict).toBe("PASS");
+  expect(readRecord(result, "panel/plan.json").substitutions).toMatchObject([{ role: "security", from: STRONGEST }]);
+});
+
 test("a refused key is tried once a seat, and blocks with the cure", async () => {
   const project = await createProject({ script: () => refusal(401, "No auth credentials found") });
   const result = await project.review();

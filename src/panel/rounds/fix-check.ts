@@ -1,24 +1,22 @@
-import { posix } from "node:path";
-import { isBlank } from "../../domain/basics.js";
 import { PATHS } from "../../domain/layout.js";
 import type { Material } from "../../domain/material.js";
 import type { Dossier } from "../../domain/records/dossier.js";
-import type { Finding } from "../../domain/records/findings.js";
 import type { Reviewer } from "../../domain/records/plan.js";
 import type { Rebuttal } from "../../domain/replies.js";
 import type { Role } from "../../domain/tiers.js";
-import type { CodeChecks, Desk, Question } from "../desk.js";
+import type { Desk, Question } from "../desk.js";
 import { fixCheckTask } from "../prompts/dispute.js";
 import { rebuttalFormat } from "../replies/formats.js";
+import { type Edit, isCredible } from "./fix-claim.js";
 
 type Answer = Rebuttal["responses"][number];
 
-/** Asks a seat whether the edits to `editedFiles` fix its findings. To refute a finding here is to call it fixed. */
+/** Asks a seat whether the edits since each finding's tree fix it. To refute a finding here is to call it fixed. */
 export function fixCheckQuestion(
   { store, run, code }: Desk,
   { role, reviewer, dossiers }: { role: Role; reviewer: Reviewer; dossiers: Dossier[] },
   material: Material,
-  editedFiles: string[],
+  editsSince: ReadonlyMap<string | null, Edit[]>,
 ): Question<Rebuttal> {
   return {
     phase: "fix_check",
@@ -30,34 +28,16 @@ export function fixCheckQuestion(
     format: rebuttalFormat(dossiers.map(({ finding }) => finding.id)),
     async takeIn({ responses }, call) {
       let fixedCount = 0;
-      for (const { finding } of dossiers) {
-        const answer = responses.find(({ finding_id }) => finding_id === finding.id) as Answer;
-        const fixed = answer.position === "refute" && (await isCredible(answer, finding, editedFiles, code));
-        const cites = await code.cite([finding.file, ...editedFiles]);
-        const said = { finding_id: finding.id, model: reviewer.model, call, evidence: answer.evidence };
+      for (const { finding, origin } of dossiers) {
+        const { position, quote = "", evidence } = responses.find((one) => one.finding_id === finding.id) as Answer;
+        const edits = editsSince.get(origin.tree) ?? [];
+        const fixed = position === "refute" && (await isCredible({ quote, evidence }, finding, edits, code));
+        const cites = await code.cite([finding.file, ...edits.map(({ paths: [path] }) => path)]);
+        const said = { finding_id: finding.id, model: reviewer.model, call, evidence };
         store.write(PATHS.fixCheck(finding.id), { ...said, tree: run.subject?.tree ?? "", fixed, cites });
         fixedCount += Number(fixed);
       }
       return `${fixedCount} of ${dossiers.length} fixed`;
     },
   };
-}
-
-/**
- * While the faulty code is still there, "fixed" may not rest on code that does not exist. If its file was not even
- * edited, the answer must point at an edit: otherwise any commit at all would be another throw of the dice.
- */
-async function isCredible(
-  { quote = "", evidence }: Answer,
-  finding: Finding,
-  editedFiles: string[],
-  code: CodeChecks,
-): Promise<boolean> {
-  const fault = await code.findCitation({ quote: finding.quote, evidence: "" }, finding.file);
-  if (!fault) return true;
-  const cure = await code.findCitation({ quote, evidence }, finding.file);
-  if (!cure && !isBlank(quote)) return false;
-  return editedFiles.some(
-    (file) => file === finding.file || file === cure?.file || evidence.includes(posix.basename(file)),
-  );
 }

@@ -33,7 +33,7 @@ export async function reviewSeat(session: Session, assignment: Assignment): Prom
     if (!seat) throw new Error(`The plan has no ${role} seat.`);
     const stop = await reviewWith(session, assignment, seat);
     if (stop) tell(session, role, seat, "failed", stop.message);
-    if (!stop || stop.cause === "too_long" || BEYOND_THE_MODEL.includes(stop.cause)) return stop;
+    if (!stop || !mayReserveDoBetter(session, seat, stop)) return stop;
     // Being turned away is quick and free, so it does not use up the seat's one substitute.
     if (stop.cause !== "unavailable") costlyFailures += 1;
     const { plan } = store.records;
@@ -41,6 +41,12 @@ export async function reviewSeat(session: Session, assignment: Assignment): Prom
     if (!next) return stop;
     store.write(PATHS.plan, next);
   }
+}
+
+/** Seating has weighed the listed windows already, so want of room counts against a model only once a call shows it. */
+function mayReserveDoBetter({ store }: Session, seat: Reviewer, { cause }: Stop): boolean {
+  if (cause !== "too_long") return !BEYOND_THE_MODEL.includes(cause);
+  return [...store.records.calls.values()].some(({ model, outcome }) => model === seat.model && outcome === cause);
 }
 
 async function reviewWith(session: Session, assignment: Assignment, seat: Reviewer): Promise<Stop | null> {

@@ -5,26 +5,18 @@ import { familiesOf, parseFamilies, sharesFamily } from "../../domain/lineage.js
 import type { Reviewer } from "../../domain/records/plan.js";
 import { together } from "../../domain/together.js";
 import type { Motion } from "../../panel/rounds/concurrence.js";
-import { dismissalsToTry } from "../../triage/concurrences.js";
-import { checkDecision, findTarget } from "../../triage/decisions.js";
-import { readUserFile } from "../files.js";
 import type { Host } from "../host.js";
 import { type RunChoice, withWorkspace } from "../open-run.js";
 import { recordBudgetStops } from "../session.js";
-import { candidatesFor, motionFor, motionQuestion, seekConcurrence } from "../steps/concurrences.js";
+import { candidatesFor, motionQuestion, seekConcurrence } from "../steps/concurrences.js";
 import { isKeyless } from "../transport.js";
 import { type Briefed, brief, standingsOf } from "../workspace.js";
+import { type CaseOptions, motionsFor } from "./motions.js";
 import { requireReviews } from "./order.js";
 import { inSession, type RoundResult } from "./panel.js";
 import { type Prepared, requestPath, writeRequests } from "./requests.js";
 
-export interface ConcurOptions extends RunChoice {
-  /** A person's case for dismissing. Without one, the program puts the counter-evidence that it has checked. */
-  promptFile?: string;
-  /** The same, as text. */
-  prompt?: string;
-  /** The default is each finding that the prompt names, or else each open one. */
-  finding?: string;
+export interface ConcurOptions extends RunChoice, CaseOptions {
   /** Comma-separated families that must not be asked, beside those that are involved. */
   excludeFamilies?: string;
   prepare?: boolean;
@@ -52,35 +44,6 @@ export function concur(options: ConcurOptions, host: Host): Promise<Concurred | 
     const hearings = (await motionsFor(briefed, options)).map((motion) => hearingOf(briefed, motion, excluded));
     return options.prepare || isKeyless(briefed) ? prepareHearings(briefed, hearings) : holdHearings(briefed, hearings);
   });
-}
-
-async function motionsFor(briefed: Briefed, options: ConcurOptions): Promise<Motion[]> {
-  const { store, run, host, redact } = briefed;
-  const standings = standingsOf(briefed);
-  const named = options.finding === undefined ? undefined : findTarget(options.finding, standings, store.records.gates);
-  const text = options.promptFile ? readUserFile(host.cwd, options.promptFile, "--prompt-file") : options.prompt;
-  if (text === undefined && run.settings.triage.value === "auto" && run.subject) {
-    const tries = dismissalsToTry(standings).filter(({ dossier }) => !named || named.id === dossier.finding.id);
-    if (!named || tries.length > 0)
-      return Promise.all(tries.map(({ dossier, evidence }) => motionFor(briefed, dossier, "program", evidence)));
-  }
-  if (!text || isBlank(text))
-    throw new ReviewError("usage", "Make the case for the dismissal in a file, and pass it with --prompt-file.");
-
-  const evidence = await redact(text.replaceAll("\r\n", "\n").trim());
-  const words = new Set(evidence.toLowerCase().match(/[a-z_]+-\d+/g));
-  const all = standings.map((standing) => ({ id: standing.dossier.finding.id, standing }));
-  const guesses = [
-    all.filter(({ id }) => words.has(id)),
-    all.filter(({ standing }) => standing.status === "open"),
-    all,
-  ];
-  const targets = named ? [named] : guesses.find((some) => some.length > 0);
-  if (!targets) throw new ReviewError("usage", "This run has no finding to dismiss.");
-  for (const target of targets) checkDecision("dismiss", target, evidence, run.subject?.tree ?? null);
-  return Promise.all(
-    targets.flatMap(({ standing }) => (standing ? motionFor(briefed, standing.dossier, "person", evidence) : [])),
-  );
 }
 
 interface Hearing {

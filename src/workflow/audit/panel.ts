@@ -3,18 +3,12 @@ import { timestamp } from "../../domain/basics.js";
 import { ReviewError } from "../../domain/errors.js";
 import { PATHS } from "../../domain/layout.js";
 import { type PanelPlan, seatsOf } from "../../domain/records/plan.js";
-import type { Review } from "../../domain/replies.js";
-import type { Role } from "../../domain/tiers.js";
 import { together } from "../../domain/together.js";
 import type { Session } from "../../panel/calls/ask.js";
-import { reviewQuestion } from "../../panel/rounds/review.js";
-import { type Numbered, numbered } from "../../panel/rounds/round.js";
-import { modelBudget, panelBudget, sharedTokens } from "../../panel/rounds/sizing.js";
 import { toJson } from "../../store/run-store.js";
 import { incumbents } from "../continuation/continue.js";
 import type { Host } from "../host.js";
-import type { NotesOptions } from "../notes.js";
-import { readNotes } from "../notes.js";
+import { type NotesOptions, readNotes } from "../notes.js";
 import { type RunChoice, requireSameRouter, withWorkspace } from "../open-run.js";
 import { openSession, type RoundEnd, withRouter } from "../session.js";
 import { fixChecks, runFixChecks } from "../steps/fix-checks.js";
@@ -22,7 +16,7 @@ import { ProofLab } from "../steps/proof-lab.js";
 import { rerunProofs } from "../steps/proof-reruns.js";
 import { proofsWanted, runProofs } from "../steps/proofs.js";
 import { rebuttals, runRebuttals } from "../steps/rebuttals.js";
-import { runReviews, shardCutter } from "../steps/reviews.js";
+import { reviewQuestions, runReviews } from "../steps/reviews.js";
 import { prepareSeating, type SeatingOptions } from "../steps/seat.js";
 import { isKeyless } from "../transport.js";
 import { type Briefed, brief, type Workspace } from "../workspace.js";
@@ -98,18 +92,6 @@ export function rebuttal(options: RunChoice & { prepare?: boolean }, host: Host)
       return [await rebutted];
     });
   });
-}
-
-/** Every shard, whether read or not, so that a shard keeps its number while the replies come in. */
-export function reviewQuestions(briefed: Briefed, only?: Role): Numbered<Review>[] {
-  const { store, desk, settings } = briefed;
-  const cut = shardCutter(briefed);
-  const budget = panelBudget(store.records.plan, settings, sharedTokens(desk));
-  return seatsOf(store.records.plan)
-    .filter(({ role }) => role === (only ?? role))
-    .flatMap(({ role, seat }) =>
-      numbered(cut(Math.min(budget, modelBudget(desk, seat))).map((shard) => reviewQuestion(desk, role, seat, shard))),
-    );
 }
 
 async function prepareReviews(briefed: Briefed): Promise<Prepared> {

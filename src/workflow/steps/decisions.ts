@@ -8,7 +8,7 @@ import { requireSameRouter } from "../open-run.js";
 import { openSession, withRouter } from "../session.js";
 import { requireOwnTransport } from "../transport.js";
 import type { Briefed } from "../workspace.js";
-import { seekConcurrence } from "./concurrences.js";
+import { motionFor, seekConcurrence } from "./concurrences.js";
 
 export interface Word {
   by: string;
@@ -32,11 +32,10 @@ export async function recordDecision(
   checkpoint?: () => void,
 ): Promise<string | null> {
   const { finding } = dossier;
-  const restsOn = await briefed.code.mentionedIn(evidence);
+  const motion = await motionFor(briefed, dossier, "person", evidence);
   if (decision === "dismiss" && needsConcurrence(dossier)) {
     requireOwnTransport(briefed.host, "`panel concur --prompt-file` and `panel ingest` first");
     requireSameRouter(briefed);
-    const motion = { dossier, askedBy: "person", evidence, restsOn } as const;
     const stop = await withRouter(briefed, (router) =>
       seekConcurrence(briefed, openSession(briefed, router, checkpoint), motion),
     );
@@ -50,7 +49,7 @@ export async function recordDecision(
     decided_by: by,
     ...(byAgent && { by_agent: true }),
     decided_at: timestamp(new Date()),
-    cites: await briefed.code.cite([finding.file, ...restsOn]),
+    cites: await briefed.code.cite([finding.file, ...motion.restsOn]),
   });
   return null;
 }

@@ -14,6 +14,7 @@ import { withNewTests } from "../../gates/detect/reach.js";
 import { type PlanRequest, planGates } from "../../gates/plan.js";
 import { type GateJob, runGates } from "../../gates/run-all.js";
 import { createTools } from "../../gates/tools.js";
+import { gateVariables } from "../gate-variables.js";
 import type { Host } from "../host.js";
 import type { Bound, Matter } from "../matter.js";
 import type { Workspace } from "../workspace.js";
@@ -22,7 +23,7 @@ export function gateHost({ bound, host, redact }: Matter): GateHost {
   const tree = bound?.change.subject.tree ?? null;
   return {
     cwd: bound?.repo.root ?? host.cwd,
-    env: host.env,
+    ...gateVariables(host),
     signal: host.signal,
     redact,
     tree,

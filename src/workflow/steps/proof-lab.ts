@@ -2,16 +2,17 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { openTree } from "../../change/objects.js";
-import { sortedSet } from "../../domain/basics.js";
+import { inCi, sortedSet } from "../../domain/basics.js";
 import { messageOf } from "../../domain/errors.js";
 import { PATHS } from "../../domain/layout.js";
 import type { Dossier } from "../../domain/records/dossier.js";
 import type { Proof, Trial } from "../../domain/records/proofs.js";
+import { CODE_HOSTS, tokenFor } from "../../hosts/registry.js";
 import type { Runner } from "../../proofs/runners/runners.js";
 import type { openSandbox } from "../../proofs/sandbox/sandbox.js";
-import type { Bound } from "../matter.js";
+import { keysIn } from "../ci/keys.js";
+import type { Bound, Matter } from "../matter.js";
 import type { Workspace } from "../workspace.js";
-import { whyForbidden } from "./proof-permission.js";
 
 /** Each may take the sandbox's whole allowance of memory. Two let a test run on the change and the base at once. */
 const TRIALS_AT_ONCE = availableParallelism() >= 8 ? 4 : 2;
@@ -97,4 +98,18 @@ export class ProofLab {
       },
     };
   }
+}
+
+const HOW_TO_ALLOW = "Set `proofs: true` in the base branch's policy to run them here, in the sandbox.";
+
+/**
+ * Why this machine may run no proof, or null if it may. A proof runs the change's code, and a CI job that is kept apart
+ * from that code leans on the sandbox in place of that wall only if the policy says so.
+ */
+export function whyForbidden({ policy, host: { env } }: Matter, runsNoCode: boolean): string | null {
+  const enabled = policy.proofs?.enabled;
+  if (enabled !== undefined) return enabled ? null : "The policy turns proofs off.";
+  if (runsNoCode) return `This job runs none of the change's code. ${HOW_TO_ALLOW}`;
+  const holdsKeys = keysIn(env).length > 0 || CODE_HOSTS.some((host) => tokenFor(host, env));
+  return inCi(env) && holdsKeys ? `This CI job holds keys. ${HOW_TO_ALLOW}` : null;
 }

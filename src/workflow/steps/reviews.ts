@@ -4,18 +4,20 @@ import { PATHS } from "../../domain/layout.js";
 import type { Material } from "../../domain/material.js";
 import type { Reading } from "../../domain/records/calls.js";
 import { seatsOf } from "../../domain/records/plan.js";
+import type { Review } from "../../domain/replies.js";
 import type { Role } from "../../domain/tiers.js";
 import { together } from "../../domain/together.js";
 import type { Session } from "../../panel/calls/ask.js";
 import { updateReport } from "../../panel/rounds/report.js";
+import { reviewQuestion } from "../../panel/rounds/review.js";
 import { reviewSeat } from "../../panel/rounds/review-seat.js";
-import { Round } from "../../panel/rounds/round.js";
-import { panelBudget, sharedTokens } from "../../panel/rounds/sizing.js";
+import { type Numbered, numbered, Round } from "../../panel/rounds/round.js";
+import { modelBudget, panelBudget, sharedTokens } from "../../panel/rounds/sizing.js";
 import { type RoundEnd, recordBudgetStops } from "../session.js";
 import type { Briefed } from "../workspace.js";
 
 /** Seats that have read the same and hold the same share their shards, which are cut once. */
-export function shardCutter({ briefing }: Briefed): (budget: number, read?: readonly Reading[]) => Material[] {
+function shardCutter({ briefing }: Briefed): (budget: number, read?: readonly Reading[]) => Material[] {
   const cut = new Map<string, Material[]>();
   return (budget, read = []) => {
     const key = [budget, ...read.map(({ context_sha256 }) => context_sha256).sort()].join();
@@ -56,4 +58,16 @@ export async function runReviews(briefed: Briefed, session: Session, again = fal
   const end = new Map(ends.map(({ role, stop }) => [role, stop]));
   recordBudgetStops(session, "panel", end);
   return end;
+}
+
+/** For requests that are carried by hand: every shard, read or not, so that each keeps its number as replies come in. */
+export function reviewQuestions(briefed: Briefed, only?: Role): Numbered<Review>[] {
+  const { store, desk, settings } = briefed;
+  const cut = shardCutter(briefed);
+  const budget = panelBudget(store.records.plan, settings, sharedTokens(desk));
+  return seatsOf(store.records.plan)
+    .filter(({ role }) => role === (only ?? role))
+    .flatMap(({ role, seat }) =>
+      numbered(cut(Math.min(budget, modelBudget(desk, seat))).map((shard) => reviewQuestion(desk, role, seat, shard))),
+    );
 }

@@ -1,4 +1,5 @@
 import type { Briefing } from "../../context/briefing.js";
+import { sum } from "../../domain/basics.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
 import { estimateTokens } from "../../domain/material.js";
 import type { PanelPlan } from "../../domain/records/plan.js";
@@ -57,7 +58,7 @@ export function prepareSeating(
 
 function roughSize({ notes, sources }: Briefing): number {
   const hunks = sources.flatMap(({ leftOut, hunks }) => (leftOut ? [] : hunks));
-  const lines = hunks.reduce((sum, { old_lines, new_lines }) => sum + old_lines + new_lines, 0);
+  const lines = sum(hunks.map(({ old_lines, new_lines }) => old_lines + new_lines));
   return estimateTokens(notes) + lines * TOKENS_A_LINE;
 }
 
