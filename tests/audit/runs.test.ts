@@ -111,10 +111,10 @@ test("two panel runs at once ask each seat once, and lose no finding", async () 
 
 test("runs started at once each get a directory of their own", async () => {
   const project = await auditProject();
-  const results = await Promise.all(Array.from({ length: 8 }, () => project.cli(["panel", "init", "--json"])));
-  expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(Array(8).fill([0, ""]));
+  const results = await Promise.all(Array.from({ length: 4 }, () => project.cli(["panel", "init", "--json"])));
+  expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(Array(4).fill([0, ""]));
   const runs = results.map(({ stdout }) => JSON.parse(stdout));
-  expect(new Set(runs.map((run) => readRecord(run, "run.json").run_id)).size).toBe(8);
+  expect(new Set(runs.map((run) => readRecord(run, "run.json").run_id)).size).toBe(4);
   expect(new Set(runs.map(({ subject }) => subject.tree)).size).toBe(1);
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { scriptedReview } from "../../src/drills/scripted-router.js";
-import { CONCURRENCE_FORMAT, REVIEW_FORMAT, rebuttalFormat } from "../../src/panel/replies/formats.js";
+import { CONCURRENCE_FORMAT, PROOF_CHECK_FORMAT, PROOF_FORMAT, portable, REVIEW_FORMAT, rebuttalFormat } from "../../src/panel/replies/formats.js";
 import { readReply } from "../../src/panel/replies/read.js";
 import { salvageReview } from "../../src/panel/replies/salvage.js";
 import { finding, responses } from "../support/project.js";
@@ -9,6 +9,20 @@ const text = (...findings) => JSON.stringify(scriptedReview({ findings }));
 const clean = text();
 const serious = text(finding({ severity: "critical", release_blocking: false }));
 const minor = (differences) => finding({ severity: "low", release_blocking: false, ...differences });
+
+test.each([REVIEW_FORMAT, rebuttalFormat(["a-1"]), CONCURRENCE_FORMAT, PROOF_FORMAT, PROOF_CHECK_FORMAT])(
+  "the $name schema is sent closed, and free of what some provider refuses",
+  ({ asked, schema }) => {
+    const check = ({ type, properties, items, required, additionalProperties, enum: _, ...others }) => {
+      expect(others).toEqual({});
+      if (type === "array") check(items);
+      if (type !== "object") return;
+      expect([required, additionalProperties]).toEqual([Object.keys(properties), false]);
+      Object.values(properties).forEach(check);
+    };
+    check(portable(asked ?? schema));
+  },
+);
 
 describe("reading a reply", () => {
   test.each([

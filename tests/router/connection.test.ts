@@ -146,7 +146,7 @@ it("a private CA is refused until NODE_EXTRA_CA_CERTS names it", async () => {
   const folder = mkdtempSync(join(tmpdir(), "ar-ca-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const [key, cert, client] = ["key.pem", "cert.pem", "client.cjs"].map((name) => join(folder, name));
-  const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  const request = "req -x509 -newkey ed25519 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
   await run("openssl", [...request.split(" "), "-keyout", key, "-out", cert]);
   const server = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, answerOk);
   const baseUrl = `https://${await listen(server)}/v1`;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scriptedReview } from "../../src/drills/scripted-router.js";
-import { codesOf, GUARD } from "../support/project.js";
+import { codesOf, finding, GUARD, raises } from "../support/project.js";
 import { refusal } from "../workflow/support.js";
 import { all, bug, concurs, INVENTED, inDays, lenient, phasesOf, refutes, reviewed, statusesOf } from "./support.js";
 
@@ -25,15 +25,20 @@ test.each(FALSE_ALARMS)("%s passes with no person once a third family concurs", 
 });
 
 test.each([
-  ["a made-up counter-quote that every seat offers", all(bug(), refutes(INVENTED), concurs), {}],
-  ["an invented citation with a dissent", bug({ quote: INVENTED }), {}],
-  ["a critical invented citation", all(bug({ quote: INVENTED, severity: "critical" }), concurs), {}],
-  ["a critical finding refuted by real code", all(bug({ severity: "critical" }), lenient), {}],
-  ["an invented citation under manual triage", all(bug({ quote: INVENTED }), concurs), { triage: "manual" }],
-  ["a refuted finding under manual triage", all(bug(), lenient), { triage: "manual" }],
-])("%s stays BLOCKED", async (_, script, policy) => {
-  const { first } = await reviewed(script, { policy });
+  ["a made-up counter-quote that every seat offers", all(bug(), refutes(INVENTED), concurs)],
+  ["an invented citation with a dissent", bug({ quote: INVENTED })],
+])("%s stays BLOCKED", async (_, script) => {
+  const { first } = await reviewed(script);
   expect([first.verdict, ...codesOf(first)]).toEqual(["BLOCKED", "finding-open"]);
+});
+
+test.each([
+  ["that are critical", { severity: "critical" }, {}],
+  ["under manual triage", {}, { triage: "manual" }],
+])("an invented citation and a refuted finding %s wait for a person", async (_, differences, policy) => {
+  const alarms = raises("security", finding({ ...differences, quote: INVENTED }), finding(differences));
+  const { first } = await reviewed(all(alarms, lenient), { policy });
+  expect([first.verdict, ...codesOf(first)]).toEqual(["BLOCKED", "finding-open", "finding-open"]);
 });
 
 test("a dissent blocks, stays on the record, and is not asked again", async () => {

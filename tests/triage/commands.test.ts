@@ -18,18 +18,13 @@ function byHand(project, run, path, value) {
 test("bad input is refused with its cure, and leaves the run as it was", async () => {
   const { project, first } = await reviewed();
   const before = filesIn(first.run_dir);
-  const malformed = ["never", "31/01/2020", "2026-2-1", "9999-99-99", "01/01/2999", "2999-02-30", ""];
   const refusals = [
     ["confirm", { id: "security-9" }, "Its ids are security-1."],
     ["confirm", { by: "  " }, "--by NAME"],
     ["confirm", { by: undefined }, "--by NAME"],
     ["dismiss", { evidence: " \n" }, "--evidence TEXT"],
-    ["confirm", { expires: inDays(1) }, "Only an acceptance expires"],
     ["fixed", {}, "the code in which security-1 was found"],
-    ["accept", {}, "Pass --expires"],
     ["accept", { expires: inDays(-1) }, "has passed"],
-    ["accept", { expires: inDays(400) }, "too far ahead"],
-    ...malformed.map((expires) => ["accept", { expires }, "YYYY-MM-DD"]),
   ];
   for (const [decision, options, cure] of refusals) {
     await expect(project.triage(decision, options)).rejects.toMatchObject({

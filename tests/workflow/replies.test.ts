@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/domain/basics.js";
+import { reviewSchema } from "../../src/domain/replies.js";
 import { scriptedReview } from "../../src/drills/scripted-router.js";
+import { portable } from "../../src/panel/replies/formats.js";
 import { codesOf, createProject, finding, GUARD, raises, responses, scriptedCatalog } from "../support/project.js";
 import { barrier, callsOf, cutOff, inTurn, NORMAL_ROLES, seatOf, sentTo, served } from "./support.js";
 
@@ -135,11 +137,16 @@ test("a rebuttal sees the code, must name the findings by id, and has its quote 
   const project = await createProject({ script });
   const result = await project.review();
   const [{ prompt, body }] = sentTo(project, "correctness", "rebuttal");
-  const { name, schema } = body.response_format.json_schema;
+  const { name, strict, schema } = body.response_format.json_schema;
 
   expect(sentTo(project, "security", "rebuttal")).toEqual([]);
   expect(prompt).toContain(`2 +|   ${GUARD}`);
-  expect(name).toBe("rebuttal");
+  expect([name, strict, schema]).toEqual(["rebuttal", true, portable(schema)]);
+  expect(sentTo(project, "security")[0].body.response_format.json_schema).toEqual({
+    name: "review",
+    strict: true,
+    schema: portable(reviewSchema),
+  });
   expect(schema.properties.responses.items.properties.finding_id.enum).toEqual(["security-1"]);
   expect(Object.fromEntries(result.findings[0].rebuttals.map(({ role, checked }) => [role, checked]))).toMatchObject({
     correctness: true,
@@ -152,22 +159,4 @@ test("a rebuttal that skips a finding is no rebuttal", async () => {
   const script = (one) => (one.phase === "rebuttal" ? { responses: [] } : raises("security", finding())(one));
   const project = await createProject({ script });
   expect(codesOf(await project.review({ rebuttalPolicy: "any" }))).toContain("rebuttal-missing");
-});
-
-test("every schema that is sent is strict, closed, and free of what some provider refuses", async () => {
-  const project = await createProject({ script: raises("security", finding()) });
-  await project.review();
-  const check = ({ type, properties, items, required, additionalProperties, enum: _, ...others }) => {
-    expect(others).toEqual({});
-    if (type === "array") check(items);
-    if (type !== "object") return;
-    expect([required, additionalProperties]).toEqual([Object.keys(properties), false]);
-    Object.values(properties).forEach(check);
-  };
-  const formats = project.requests.map(({ body }) => body.response_format.json_schema);
-
-  expect(new Set(formats.map(({ name, strict }) => `${name} ${strict}`))).toEqual(
-    new Set(["review true", "rebuttal true"]),
-  );
-  for (const { schema } of formats) check(schema);
 });

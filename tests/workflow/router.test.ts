@@ -8,12 +8,21 @@ import { barrier, callsOf, gateOf, inTurn, NORMAL_ROLES, refusal, seatOf, sentTo
 const STRONGEST = "deepseek/scripted-1";
 const pins = [`security=${STRONGEST}`];
 
-test("an error inside a 200, and a 200 with no choices, are retried", async () => {
-  const script = inTurn("security", refusal(200, "Provider overloaded"), Response.json({ choices: [] }));
-  const result = await (await createProject({ script })).review();
+test("an error inside a 200 and a 200 with no choices are retried, and a busy model after the wait it asks", async () => {
+  const arrivals = [];
+  const noting = (reply) => () => arrivals.push(performance.now()) && reply;
+  const scripts = {
+    security: inTurn("security", noting(refusal(429, "Slow down", { "retry-after": "0.5" })), noting(undefined)),
+    correctness: inTurn("correctness", refusal(200, "Provider overloaded")),
+    test_quality: inTurn("test_quality", Response.json({ choices: [] })),
+  };
+  const result = await (await createProject({ script: (request) => scripts[request.role]?.(request) })).review();
 
-  expect(result.verdict).toBe("PASS");
-  expect(callsOf(result, "security").map(({ outcome }) => outcome)).toEqual(["transient", "transient", "accepted"]);
+  expect([result.verdict, seatOf(result, "security")]).toEqual(["PASS", STRONGEST]);
+  expect(arrivals[1] - arrivals[0]).toBeGreaterThanOrEqual(500);
+  for (const role of ["correctness", "test_quality"]) {
+    expect(callsOf(result, role).map(({ outcome }) => outcome)).toEqual(["transient", "accepted"]);
+  }
 });
 
 test("a fault that lasts blocks with the provider's words, and a pinned seat is never given away", async () => {
@@ -66,16 +75,6 @@ test("a router that refuses even its catalog blocks, and the gates still run", a
   expect(codesOf(result)).toEqual(["panel-unseated"]);
   expect(result.reasons[0]).toContain("AR_API_KEY");
   expect(gateOf(result, "unit").status).toBe("PASS");
-});
-
-test("a busy model keeps its seat, and is left alone for as long as it asks", async () => {
-  const arrivals = [];
-  const noting = (reply) => () => arrivals.push(performance.now()) && reply;
-  const script = inTurn("security", noting(refusal(429, "Slow down", { "retry-after": "1" })), noting(undefined));
-  const result = await (await createProject({ script })).review();
-
-  expect([result.verdict, seatOf(result, "security")]).toEqual(["PASS", STRONGEST]);
-  expect(arrivals[1] - arrivals[0]).toBeGreaterThanOrEqual(1000);
 });
 
 test("with money for two seats of four, the cap holds and the verdict says so", async () => {
