@@ -1,6 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { scriptedReview } from "../../src/drills/scripted-router.js";
-import { CONCURRENCE_FORMAT, PROOF_CHECK_FORMAT, PROOF_FORMAT, portable, REVIEW_FORMAT, rebuttalFormat } from "../../src/panel/replies/formats.js";
+import {
+  CONCURRENCE_FORMAT,
+  PROOF_CHECK_FORMAT,
+  PROOF_FORMAT,
+  portable,
+  REVIEW_FORMAT,
+  rebuttalFormat,
+} from "../../src/panel/replies/formats.js";
 import { readReply } from "../../src/panel/replies/read.js";
 import { salvageReview } from "../../src/panel/replies/salvage.js";
 import { finding, responses } from "../support/project.js";
