@@ -1,6 +1,5 @@
 import { own } from "../domain/basics.js";
-import type { GatePlan } from "../domain/records/gates.js";
-import { NEW_TESTS } from "../domain/records/gates.js";
+import { type GatePlan, NEW_TESTS } from "../domain/records/gates.js";
 import { commandFor, type GateRules } from "./choose.js";
 
 type Rules = GateRules & { plan: GatePlan };

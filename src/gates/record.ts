@@ -24,3 +24,9 @@ export function excusedRecord(gate: string, policy: Policy, tree: string | null)
     authorized_by,
   });
 }
+
+const WORST_FIRST = ["FAIL", "BLOCKED", "NOT_APPLICABLE", "PASS"];
+
+export function worstFirst(records: readonly GateRecord[]): GateRecord[] {
+  return records.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+}

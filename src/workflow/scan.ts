@@ -1,13 +1,15 @@
 // Embedded gates alone: no key, no network, no run, and none of the change's code.
+
 import pLimit from "p-limit";
 import type { Repository } from "../change/repository.js";
 import { commitSlices, readSlice, type Slice, stagedSlice, wholeSlice } from "../change/slices.js";
+import { sum } from "../domain/basics.js";
 import type { Change, Subject } from "../domain/change.js";
 import { ReviewError } from "../domain/errors.js";
 import { type GateRecord, type GateStatus, type Hit, statusOfHits, worstStatus } from "../domain/records/gates.js";
 import type { VerdictName } from "../domain/verdict.js";
 import { runBuiltinGate } from "../gates/builtin.js";
-import { excusedRecord } from "../gates/record.js";
+import { excusedRecord, worstFirst } from "../gates/record.js";
 import { resolveSettings } from "../policy/settings.js";
 import { createRedactor } from "../system/secrets/redact.js";
 import { type Chosen, chooseSubject } from "./choose-subject.js";
@@ -49,7 +51,6 @@ export interface Scan extends Partial<ScannedLog> {
 }
 
 const GATES = ["secrets", "change-indicators"];
-const WORST_FIRST = ["FAIL", "BLOCKED", "NOT_APPLICABLE", "PASS"];
 /** Most of a commit's time is spent waiting for git. */
 const COMMITS_AT_ONCE = 4;
 
@@ -71,7 +72,7 @@ export async function scan(options: ScanOptions, host: Host): Promise<Scan> {
     return { id: slice.subject.head_commit, files: change.files.length, commits: change.commits.length, records };
   });
   const records = results.flatMap(({ records }) => records);
-  const total = (what: "files" | "commits") => results.reduce((sum, result) => sum + result[what], 0);
+  const total = (what: "files" | "commits") => sum(results.map((result) => result[what]));
   return {
     status: verdictOf(records),
     scanned: { files: total("files"), commits: total("commits") },
@@ -142,7 +143,7 @@ function verdictOf(records: GateRecord[]): VerdictName {
 
 /** One gate over every slice: all its hits, under the status and summary of its worst result. */
 function pool(records: GateRecord[]): ScannedGate {
-  const [worst] = records.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+  const [worst] = worstFirst(records);
   const hits = records.flatMap(({ hits = [] }) => hits).map(withoutEvidence);
   return { status: worst?.status ?? "PASS", summary: worst?.summary ?? "There is nothing to scan.", hits };
 }

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { runCommandGate } from "../../src/gates/command.js";
-import { scannerNeeds } from "../../src/gates/scanners.js";
+import { scannerNeeds } from "../../src/gates/scanner/needs.js";
 import { changeOf, manifest, places, result, runGate, sarif, standIn } from "./scanner-support.js";
 import { gateHost } from "./support.js";
 

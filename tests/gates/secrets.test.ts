@@ -10,7 +10,7 @@ const commit = "c".repeat(40);
 /** A changed file whose added lines are `[first, count]` pairs; all of them by default. */
 function file(path, text, added = [[1, text.split("\n").length]]) {
   const hunks = added.map(([new_start, new_lines]) => ({ old_start: 1, old_lines: 0, new_start, new_lines }));
-  return { path, status: "modified", content: "text", before: null, after: { path, text }, hunks };
+  return { path, status: "modified", content: "text", before: null, after: { path, mode: "100644", text }, hunks };
 }
 
 const scan = ({ files = [], commits = [], added = [], addedLines = async () => added }) =>

@@ -3,7 +3,7 @@ import { ReviewError } from "../../domain/errors.js";
 import { plural } from "../../domain/text.js";
 import type { BuiltinGate, GateScope } from "../builtin-gate.js";
 import { manifestEcosystem } from "../deps/lockfiles.js";
-import { toHits } from "../sarif/result.js";
+import { toHits } from "../scanner/result.js";
 import { strictProjects } from "./strict-projects.js";
 import { stubLeads } from "./stubs.js";
 import { typeErrors } from "./type-check.js";

@@ -1,20 +1,21 @@
 // New dependencies that their registry does not have.
+
 import pLimit from "p-limit";
 import { ReviewError } from "../../domain/errors.js";
 import { type Http, openHttp } from "../../system/http.js";
 import type { GateScope } from "../builtin-gate.js";
+import { presentFiles } from "../changed-files.js";
 import { manifestEcosystem } from "../deps/lockfiles.js";
 import { type Dependency, newDependencies, ownName } from "../deps/manifests.js";
 import { type Registries, registryFinder } from "../deps/registries.js";
-import type { ScanResult } from "../sarif/result.js";
-import { presentFiles } from "../sarif/scanner.js";
+import type { ScanResult } from "../scanner/result.js";
 import { type Answer, lookUp } from "./lookup.js";
 
 const AT_ONCE = 8;
 
 /** Leaves out the packages that this repository itself holds. */
 export async function outsideDependencies(scope: GateScope): Promise<Dependency[]> {
-  const added = newDependencies(presentFiles(scope));
+  const added = newDependencies(presentFiles(scope.change));
   if (added.length === 0) return [];
   const manifests = await scope.after.read((await scope.after.paths()).filter(manifestEcosystem));
   const own = new Set(

@@ -1,8 +1,10 @@
 // The type checks that the base asks to be strict, for the files that the change touches.
 import { posix } from "node:path";
-import { parse as parseJsonc } from "jsonc-parser";
+import { fieldsOf } from "../../domain/basics.js";
+import { withoutBom } from "../../domain/text.js";
 import type { TreeFiles } from "../../domain/tree.js";
 import type { GateScope } from "../builtin-gate.js";
+import { readJsonc } from "../jsonc.js";
 
 export interface StrictProject {
   checker: "tsc" | "mypy";
@@ -30,20 +32,22 @@ async function typescriptProjects({ change, base, after, tools }: GateScope): Pr
   const projects: StrictProject[] = [];
   for (const [path, { text }] of await base.read([...new Set(nearest)])) {
     // A project with references can be checked only after they are built.
-    const standsAlone = !parseJsonc(text.trim())?.references?.length;
-    if (standsAlone && (await asksStrict(base, path, text, MAX_EXTENDS))) projects.push({ checker: "tsc", path, text });
+    const standsAlone = [readJsonc(text).references ?? []].flat().length === 0;
+    if (standsAlone && (await strictness(base, path, text, MAX_EXTENDS))) projects.push({ checker: "tsc", path, text });
   }
   return projects;
 }
 
-async function asksStrict(base: TreeFiles, path: string, text: string, depth: number): Promise<boolean | undefined> {
-  const settings = parseJsonc(text.trim());
-  let strict: boolean | undefined = settings?.compilerOptions?.strict;
-  for (const name of [settings?.extends ?? []].flat().reverse()) {
+/** The value of `strict`, from these settings or the last of those they extend that has one. */
+async function strictness(base: TreeFiles, path: string, text: string, depth: number): Promise<unknown> {
+  const settings = readJsonc(text);
+  let { strict } = fieldsOf(settings.compilerOptions);
+  const parents = [settings.extends].flat().filter((name) => typeof name === "string");
+  for (const name of parents.reverse()) {
     if (strict !== undefined || depth === 0) break;
-    const parent = posix.join(posix.dirname(path), String(name).replace(/(?:\.json)?$/, ".json"));
+    const parent = posix.join(posix.dirname(path), name.replace(/(?:\.json)?$/, ".json"));
     const file = (await base.read([parent])).get(parent);
-    strict = file && (await asksStrict(base, parent, file.text, depth - 1));
+    strict = file && (await strictness(base, parent, file.text, depth - 1));
   }
   return strict;
 }
@@ -59,8 +63,7 @@ async function mypyProjects({ change, base, tools }: GateScope): Promise<StrictP
 /** The global section, which looks the same in INI and in TOML. */
 export function mypySection(text: string): string {
   return (
-    text
-      .trim()
+    withoutBom(text)
       .split(/^(?=\[)/m)
       .find((section) => /^\[(?:tool\.)?mypy\]/.test(section)) ?? ""
   );

@@ -1,8 +1,8 @@
 import type { Change } from "../../domain/change.js";
 import type { Hit } from "../../domain/records/gates.js";
 import { addedLinesOf } from "../lines.js";
-import { type ScanResult, toHits } from "../sarif/result.js";
 import { languageOf } from "../sast/languages.js";
+import { type ScanResult, toHits } from "../scanner/result.js";
 
 const SIGNS = [
   {

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { ReviewError } from "../../domain/errors.js";
 import type { GateScope } from "../builtin-gate.js";
+import { newIfRenamedIn, presentFiles } from "../changed-files.js";
 import { addedLinesOf } from "../lines.js";
-import { newIfRenamedIn } from "../renamed.js";
-import { onChangedLines, type ScanResult } from "../sarif/result.js";
-import { presentFiles, runScanner } from "../sarif/scanner.js";
+import { onChangedLines, type ScanResult } from "../scanner/result.js";
+import { runScanner } from "../scanner/run.js";
 import { mypySection, type StrictProject } from "./strict-projects.js";
 
 const TSC_ERROR = /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<rule>TS\d+): (?<message>.*)/gm;
@@ -39,7 +39,7 @@ async function tsc(scope: GateScope, { path }: StrictProject): Promise<ScanResul
 }
 
 function loosenings(scope: GateScope, project: string): ScanResult[] {
-  return presentFiles(scope)
+  return presentFiles(scope.change)
     .filter(
       ({ path }) =>
         /(?:^|\/)tsconfig[^/]*\.json$/.test(path) && project.startsWith(path.slice(0, path.lastIndexOf("/") + 1)),
@@ -57,7 +57,7 @@ function loosenings(scope: GateScope, project: string): ScanResult[] {
 async function mypy(scope: GateScope, { path, text: settings }: StrictProject): Promise<ScanResult[]> {
   const namesTargets = /^(?:files|packages|modules)\s*[=:]/m.test(mypySection(settings));
   const isPython = (file: { path: string }) => file.path.endsWith(".py");
-  const changed = presentFiles(scope)
+  const changed = presentFiles(scope.change)
     .filter(isPython)
     .map((file) => newIfRenamedIn(file, isPython));
   const errors = await runScanner(scope, {

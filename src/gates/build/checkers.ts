@@ -1,10 +1,12 @@
 // Each language's own parser. None of them runs the file.
+
 import { join } from "node:path";
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { parseAllDocuments } from "yaml";
 import type { FileVersion } from "../../domain/change.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
+import { withoutBom } from "../../domain/text.js";
 import type { Tools } from "../tools.js";
 
 export interface Checker {
@@ -74,7 +76,7 @@ const data = (name: string, files: RegExp, parse: (text: string, path: string) =
     files.test(path) && !/(?:^|\/)templates?\/|\{%/.test(`${path}\n${text}`) && text.trim() !== "",
   async check(text, _, path) {
     try {
-      parse(text.replace(/^\uFEFF/, ""), path);
+      parse(withoutBom(text), path);
       return null;
     } catch (error) {
       return messageOf(error).split("\n")[0] ?? "";

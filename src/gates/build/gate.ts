@@ -3,9 +3,9 @@ import { sha256, sortedSet } from "../../domain/basics.js";
 import type { FileVersion } from "../../domain/change.js";
 import { ReviewError } from "../../domain/errors.js";
 import type { Hit } from "../../domain/records/gates.js";
-import { plural } from "../../domain/text.js";
+import { named, plural } from "../../domain/text.js";
 import type { BuiltinGate, GateScope } from "../builtin-gate.js";
-import { changedVersions, isSource, someOf } from "../detect/sources.js";
+import { changedVersions, isSource } from "../changed-files.js";
 import { CHECKERS, type Checker, python } from "./checkers.js";
 
 /** Files there may be broken on purpose. */
@@ -31,13 +31,13 @@ async function checkSyntax(scope: GateScope, files: FileVersion[]): Promise<{ hi
     return { file, by: result?.by, problem: result?.problem };
   });
   const hits = results.flatMap(({ file, problem }) => (problem ? [toHit(file.path, problem)] : []));
-  if (hits.length > 0) return { hits, summary: `Syntax errors in ${someOf(hits.map(({ file }) => file))}.` };
+  if (hits.length > 0) return { hits, summary: `Syntax errors in ${named(hits.map(({ file }) => file))}.` };
 
   const unchecked = results.filter(({ file, by }) => !by && isSource(file)).map(({ file }) => file.path);
   if (unchecked.length > 0) {
     throw new ReviewError(
       "blocked",
-      `No build was detected, and the syntax check cannot read ${someOf(unchecked)}. ` +
+      `No build was detected, and the syntax check cannot read ${named(unchecked)}. ` +
         "Add `gates: { build: <command> }` to the policy, or pass `--gate build=CMD`.",
     );
   }

@@ -1,4 +1,5 @@
 import type { Change, ChangedFile } from "../../domain/change.js";
+import { COMMIT_MESSAGE } from "../secrets/sightings.js";
 import { isWorkflow, kindOf } from "./kinds.js";
 import { Segment } from "./segment.js";
 
@@ -14,7 +15,7 @@ export function* segmentsOf(change: Change, isReportOnly: PathTest): Generator<S
     if (branch) yield new Segment({ source: "branch", kind: "code", file: "(branch name)", byMaintainer }, branch);
   }
   for (const { message } of commits) {
-    yield new Segment({ source: "message", kind: "prose", file: "(commit message)" }, message);
+    yield new Segment({ source: "message", kind: "prose", file: COMMIT_MESSAGE }, message);
   }
   if (!request) return;
   // A title is no prose: workflows paste it into shell commands.

@@ -1,9 +1,14 @@
 import { join } from "node:path";
+import type { FromSchema } from "json-schema-to-ts";
+import { fieldsOf, textOf } from "../../domain/basics.js";
 import type { FileVersion } from "../../domain/change.js";
+import { fileNameOf } from "../../domain/paths.js";
 import type { Hit } from "../../domain/records/gates.js";
+import { list, map, string, strings } from "../../domain/schema.js";
 import type { GateScope } from "../builtin-gate.js";
-import { severityOfScore } from "../sarif/result.js";
-import { runScanner } from "../sarif/scanner.js";
+import { fitting, having } from "../scanner/report.js";
+import { severityOfScore } from "../scanner/result.js";
+import { runScanner } from "../scanner/run.js";
 import { type Auditor, usualName } from "./lockfiles.js";
 import { registryFinder } from "./registries.js";
 
@@ -14,19 +19,22 @@ export interface Advisory {
   severity: Hit["severity"];
 }
 
-interface OsvReport {
-  results: {
-    packages: {
-      package: { name: string };
-      vulnerabilities?: { id: string; summary?: string }[];
-      /** Advisories that are aliases of one another. */
-      groups?: { ids: string[]; max_severity?: string }[];
-    }[];
-  }[];
-}
+const osvPackage = having(
+  { package: having({ name: string }) },
+  {
+    vulnerabilities: list(having({ id: string }, { summary: string })),
+    /** Advisories that are aliases of one another. */
+    groups: list(having({ ids: strings }, { max_severity: string })),
+  },
+);
+const osvReport = having({ results: list(having({ packages: list(osvPackage) })) });
 
-type NpmAdvisory = { url: string; title: string; severity: string; name?: string; module_name?: string };
+const npmAdvisory = having({ url: string, title: string, severity: string }, { name: string, module_name: string });
+/** In `via`, a string only names the package through which an advisory arrives. */
+const npmReport = having({ vulnerabilities: map(having({ via: list({ anyOf: [npmAdvisory, string] } as const) })) });
+const pnpmReport = having({ advisories: map(npmAdvisory) });
 
+const FOUND_SOME = 1;
 const NO_PACKAGES = 128;
 
 /** The advisories against one version of one lockfile, which is scanned alone. */
@@ -45,24 +53,25 @@ function osvScanner(scope: GateScope, { path, text: content }: FileVersion): Pro
       ...["scan", "source", ...offline, "--no-call-analysis=go", "--verbosity=error", "--format=json"],
       ...[`--output=${report}`, `--lockfile=${join(root, name)}`],
     ],
-    finished: [0, 1, NO_PACKAGES],
+    finished: [0, FOUND_SOME, NO_PACKAGES],
     read({ text, ran }) {
-      if (ran.exitCode === NO_PACKAGES) {
-        if (/error|fail/i.test(ran.stderr)) throw new Error("the lockfile could not be read");
-        return [];
-      }
-      const packages = (JSON.parse(text()) as OsvReport).results.flatMap((result) => result.packages);
-      const advisories = packages.flatMap(({ package: { name }, vulnerabilities = [], groups = [] }) =>
-        groups.map(({ ids, max_severity }): Advisory => {
-          const [id = ""] = ids.toSorted();
-          const title = vulnerabilities.find((one) => one.id === id)?.summary ?? id;
-          return { id, package: name, title, severity: max_severity ? severityOfScore(Number(max_severity)) : "high" };
-        }),
-      );
-      if (ran.exitCode === 1 && advisories.length === 0) throw new Error("it failed and names no advisory");
-      return advisories;
+      if (ran.exitCode !== NO_PACKAGES) return accountingFor(ran.exitCode, fromOsv(JSON.parse(text())));
+      if (/error|fail/i.test(ran.stderr)) throw new Error("the lockfile could not be read");
+      return [];
     },
   });
+}
+
+function fromOsv(report: unknown): Advisory[] {
+  return fitting<FromSchema<typeof osvReport>>(osvReport, report)
+    .results.flatMap(({ packages }) => packages)
+    .flatMap(({ package: { name }, vulnerabilities = [], groups = [] }) =>
+      groups.map(({ ids, max_severity }): Advisory => {
+        const [id = ""] = ids.toSorted();
+        const title = vulnerabilities.find((one) => one.id === id)?.summary ?? id;
+        return { id, package: name, title, severity: max_severity ? severityOfScore(Number(max_severity)) : "high" };
+      }),
+    );
 }
 
 async function npmAudit(
@@ -81,24 +90,34 @@ async function npmAudit(
     ],
     args: () => ["audit", "--json", `--registry=${urls[0]}`, ...(program === "npm" ? everything : [])],
     env: { npm_config_update_notifier: "false" },
-    finished: [0, 1],
+    finished: [0, FOUND_SOME],
     reportOnStdout: true,
-    read({ text }) {
-      const report = JSON.parse(text());
-      if (!report.metadata) throw new Error(report.message ?? report.error?.message ?? report.error?.summary);
-      // In npm's `via`, a string only names the package through which an advisory arrives.
-      const listed: (NpmAdvisory | string)[] =
-        program === "npm"
-          ? Object.values<{ via: NpmAdvisory[] }>(report.vulnerabilities).flatMap(({ via }) => via)
-          : Object.values(report.advisories);
-      return listed
-        .filter((one) => typeof one !== "string")
-        .map(({ url, title, severity, name, module_name }) => ({
-          id: url.slice(url.lastIndexOf("/") + 1),
-          package: String(name ?? module_name),
-          title,
-          severity: (["info", "low", "high", "critical"] as const).find((level) => level === severity) ?? "medium",
-        }));
-    },
+    read: ({ text, ran }) => accountingFor(ran.exitCode, fromNpm(program, fieldsOf(JSON.parse(text())))),
   });
+}
+
+function fromNpm(program: "npm" | "pnpm", report: Record<string, unknown>): Advisory[] {
+  if (!report.metadata) {
+    const { message, summary } = fieldsOf(report.error);
+    throw new Error(textOf(report.message) ?? textOf(message) ?? textOf(summary) ?? "it tells of no audit");
+  }
+  const listed =
+    program === "npm"
+      ? Object.values(fitting<FromSchema<typeof npmReport>>(npmReport, report).vulnerabilities).flatMap(
+          ({ via }) => via,
+        )
+      : Object.values(fitting<FromSchema<typeof pnpmReport>>(pnpmReport, report).advisories);
+  return listed
+    .filter((one) => typeof one !== "string")
+    .map(({ url, title, severity, name, module_name }) => ({
+      id: fileNameOf(url),
+      package: name ?? module_name ?? "",
+      title,
+      severity: (["info", "low", "high", "critical"] as const).find((level) => level === severity) ?? "medium",
+    }));
+}
+
+function accountingFor(exitCode: number | null, advisories: Advisory[]): Advisory[] {
+  if (exitCode === FOUND_SOME && advisories.length === 0) throw new Error("it failed and names no advisory");
+  return advisories;
 }

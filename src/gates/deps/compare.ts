@@ -1,8 +1,8 @@
-import { posix } from "node:path";
 import pLimit from "p-limit";
 import { sha256 } from "../../domain/basics.js";
 import type { ChangedFile } from "../../domain/change.js";
 import { ReviewError } from "../../domain/errors.js";
+import { folderOf } from "../../domain/paths.js";
 import type { Hit } from "../../domain/records/gates.js";
 import { oneLine, plural } from "../../domain/text.js";
 import type { GateScope } from "../builtin-gate.js";
@@ -47,7 +47,7 @@ async function broughtIn(scope: GateScope, { path, before, after, content }: Cha
   if (found.length === 0) return [];
 
   // A move to another package manager brings in nothing that the lockfile it replaces already held.
-  const replaced = scope.change.files.filter((one) => !one.after && posix.dirname(one.path) === posix.dirname(path));
+  const replaced = scope.change.files.filter((one) => !one.after && folderOf(one.path) === folderOf(path));
   const earlier = [before, ...replaced.map((one) => one.before)].flatMap((version) => {
     const serves = version && auditorOf(version.path);
     return serves ? audit(serves, scope, version) : [];
@@ -74,7 +74,7 @@ async function unlockedDependencies({ after }: GateScope, manifests: ChangedFile
   const lockfiles = await after.read((await after.paths()).filter(lockfileKind));
   const locks = [...lockfiles].map(([path, { text }]) => ({
     ecosystem: lockfileKind(path)?.ecosystem,
-    folder: path.slice(0, path.lastIndexOf("/") + 1),
+    folder: folderOf(path),
     words: new Set(pythonName(text).split(/[^\w-]+/)),
   }));
   return added

@@ -1,11 +1,14 @@
 // The dependencies that a project declares. Those from a workspace, a path, a URL or git are left out.
+
 import { posix } from "node:path";
 import validRange from "semver/ranges/valid.js";
 import { parse as parseToml } from "smol-toml";
-import { fieldsOf, isObject } from "../../domain/basics.js";
+import { fieldsOf, isObject, textOf } from "../../domain/basics.js";
 import type { ChangedFile } from "../../domain/change.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
-import { newIfRenamedIn } from "../renamed.js";
+import { distinct } from "../../domain/groups.js";
+import { withoutBom } from "../../domain/text.js";
+import { newIfRenamedIn } from "../changed-files.js";
 import { type Ecosystem, manifestEcosystem } from "./lockfiles.js";
 
 export interface Dependency {
@@ -39,12 +42,7 @@ export function newDependencies(files: ChangedFile[]): Dependency[] {
     const known = new Set(attempt(() => declared(ecosystem, path, before?.text ?? "")).map(String));
     try {
       const added = declared(ecosystem, path, after.text).filter((one) => !known.has(String(one)));
-      return [...new Map(added.map((one) => [String(one), one])).values()].map(([name, version]) => ({
-        ecosystem,
-        name,
-        version,
-        file: path,
-      }));
+      return distinct(added).map(([name, version]) => ({ ecosystem, name, version, file: path }));
     } catch (error) {
       throw new ReviewError("blocked", `${path} does not parse (${messageOf(error).split("\n")[0]}). Correct it.`);
     }
@@ -54,12 +52,11 @@ export function newDependencies(files: ChangedFile[]): Dependency[] {
 /** The name under which this manifest's own package is known. */
 export function ownName(path: string, text: string): string[] {
   return attempt(() => {
-    if (path.endsWith(".json")) return [JSON.parse(text.trim()).name];
-    const toml = parseToml(text.trim());
-    return [at(toml, "project", "name"), at(toml, "tool", "poetry", "name")].map(
-      (name) => name && pythonName(String(name)),
-    );
-  }).filter((name) => typeof name === "string");
+    if (path.endsWith(".json")) return [textOf(at(JSON.parse(withoutBom(text)), "name")) ?? []].flat();
+    const toml = parseToml(withoutBom(text));
+    const names = [at(toml, "project", "name"), at(toml, "tool", "poetry", "name")];
+    return names.flatMap((name) => textOf(name) ?? []).map(pythonName);
+  });
 }
 
 /** A file that does not parse declares nothing. */
@@ -72,19 +69,24 @@ function attempt<T>(read: () => T[]): T[] {
 }
 
 function declared(ecosystem: Ecosystem, path: string, content: string): Declared[] {
-  const text = content.trim();
+  const text = withoutBom(content);
   if (ecosystem === "npm") return fromPackageJson(JSON.parse(text));
   if (ecosystem === "crates.io") return fromCargo(parseToml(text));
   if (ecosystem === "Go") return fromGoMod(text);
   return posix.extname(path) === ".toml" ? fromPyproject(parseToml(text)) : text.split("\n").flatMap(fromRequirement);
 }
 
+function requireString(dependency: string, value: unknown): string {
+  if (typeof value === "string") return value;
+  throw new Error(`the entry for ${dependency} needs a string`);
+}
+
 function fromPackageJson(manifest: unknown): Declared[] {
   return ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"]
     .flatMap((table) => entries(at(manifest, table)))
     .flatMap(([key, value]): Declared[] => {
-      const alias = /^npm:(@?[^@]+)(?:@(.*))?$/.exec(String(value).trim());
-      const [name = key, version = ""] = alias ? alias.slice(1) : [key, String(value).trim()];
+      const spec = requireString(key, value).trim();
+      const [name = key, version = ""] = /^npm:(@?[^@]+)(?:@(.*))?$/.exec(spec)?.slice(1) ?? [key, spec];
       const isTag = /^\w[\w.-]*$/.test(version) && !/\.(?:tgz|tar|gz)$/.test(version);
       return isTag || validRange(version, { loose: true }) ? [[name, version || null]] : [];
     });
@@ -100,7 +102,10 @@ function fromCargo(manifest: unknown): Declared[] {
       ([key, spec]) =>
         !patched.has(key) && !["path", "git", "workspace", "registry"].some((source) => at(spec, source)),
     )
-    .map(([key, spec]) => [String(at(spec, "package") ?? key), String(isObject(spec) ? (spec.version ?? "*") : spec)]);
+    .map(([key, spec]) => [
+      requireString(key, at(spec, "package") ?? key),
+      requireString(key, isObject(spec) ? (spec.version ?? "*") : spec),
+    ]);
 }
 
 function fromGoMod(text: string): Declared[] {
@@ -131,7 +136,7 @@ function fromPyproject(manifest: unknown): Declared[] {
     at(manifest, "build-system", "requires"),
     ...values(at(manifest, "project", "optional-dependencies")),
     ...values(at(manifest, "dependency-groups")),
-    ...poetryEntries.map(([name, spec]) => (/^\d[\w.]*$/.test(String(spec)) ? `${name}==${spec}` : name)),
+    ...poetryEntries.map(([name, spec]) => (/^\d[\w.]*$/.test(textOf(spec) ?? "") ? `${name}==${spec}` : name)),
   ].flat();
   return requirements
     .flatMap((line) => (typeof line === "string" ? fromRequirement(line) : []))

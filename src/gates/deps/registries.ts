@@ -1,11 +1,15 @@
 // Where packages come from. Settings are read from the environment, the user's home and the base: never the change.
-import { existsSync, readFileSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { parse as parseIni } from "ini";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import type { Environment } from "../../domain/basics.js";
+import { ReviewError } from "../../domain/errors.js";
 import { globMatcher } from "../../domain/paths.js";
+import { withoutBom } from "../../domain/text.js";
+import { readText } from "../../system/files.js";
 import type { GateScope } from "../builtin-gate.js";
 import type { Ecosystem } from "./lockfiles.js";
 import { at, type Dependency } from "./manifests.js";
@@ -20,7 +24,7 @@ export interface Registries {
 interface Sources {
   env: Environment;
   /** The base's files of that name, from the dependency's folder up to the root, and then the user's own. */
-  texts(name: string, ...inHome: string[]): Promise<string[]>;
+  read<T>(parse: (text: string) => T, name: string, ...inHome: string[]): Promise<T[]>;
 }
 
 /** Files of the base are read once, however many dependencies ask. */
@@ -32,14 +36,21 @@ export function registryFinder({ base, tools: { env } }: Pick<GateScope, "base" 
   };
   return ({ ecosystem, name, file }: Omit<Dependency, "version">): Promise<Registries> => {
     const steps = file.split("/");
-    async function texts(setting: string, ...inHome: string[]): Promise<string[]> {
+    async function read<T>(parse: (text: string) => T, setting: string, ...inHome: string[]): Promise<T[]> {
       const paths = steps.map((_, depth) => posix.join(...steps.slice(0, depth), setting)).reverse();
-      const read = reads.get(String(paths)) ?? readBase(paths);
-      reads.set(String(paths), read);
+      const inBase = reads.get(String(paths)) ?? readBase(paths);
+      reads.set(String(paths), inBase);
       const own = inHome.map((path) => (path.startsWith("/") ? path : join(env.HOME ?? "/", path))).filter(existsSync);
-      return [...(await read), ...own.map((path) => readFileSync(path, "utf8"))].map((text) => text.trim());
+      const texts = [...(await inBase).map(withoutBom), ...own.map(readText)];
+      try {
+        return texts.map((text) => parse(text));
+      } catch {
+        // The parser's own message quotes the file, which may hold a token.
+        const cause = `The registry is not known: ${setting}, in the base or in your home folder, does not parse.`;
+        throw new ReviewError("blocked", `${cause} Correct it.`);
+      }
     }
-    return FINDERS[ecosystem](name, { env, texts }, posix.basename(file));
+    return FINDERS[ecosystem](name, { env, read }, posix.basename(file));
   };
 }
 
@@ -47,12 +58,11 @@ const words = (value: unknown): string[] => (typeof value === "string" ? value.s
 const first = (...choices: unknown[]): string[] => choices.flatMap(words).slice(0, 1);
 
 const FINDERS: Record<Ecosystem, (name: string, sources: Sources, manifest: string) => Promise<Registries>> = {
-  async npm(name, { env, texts }) {
+  async npm(name, { env, read }) {
     const variable = (key: string) =>
       Object.entries(env).find(([one]) => one.toLowerCase() === `npm_config_${key}`)?.[1];
-    const npmrc = await texts(".npmrc", variable("userconfig") ?? ".npmrc");
-    const yarnrc = await texts(".yarnrc.yml", ".yarnrc.yml");
-    const [npm, yarn] = [npmrc.map((text) => parseIni(text)), yarnrc.map((text) => parseYaml(text))];
+    const npm = await read(parseIni, ".npmrc", variable("userconfig") ?? ".npmrc");
+    const yarn = await read((text) => parseYaml(text, { logLevel: "error" }), ".yarnrc.yml", ".yarnrc.yml");
     const scope = /^@([^/]+)\//.exec(name)?.[1];
     const urls = first(
       variable(`@${scope}:registry`),
@@ -66,14 +76,15 @@ const FINDERS: Record<Ecosystem, (name: string, sources: Sources, manifest: stri
     const host = /\/\/[^/]+/.exec(urls[0] ?? "")?.[0];
     const keys = npm.flatMap((settings) => Object.keys(settings));
     const signsIn = keys.some((key) => key.startsWith(`${host}/`) || key.startsWith("_auth"));
-    return { urls, signsIn: signsIn || yarnrc.some((text) => text.includes("npmAuth")) };
+    const yarnTexts = await read(String, ".yarnrc.yml", ".yarnrc.yml");
+    return { urls, signsIn: signsIn || yarnTexts.some((text) => text.includes("npmAuth")) };
   },
 
-  async PyPI(_, { env, texts }, manifest) {
+  async PyPI(_, { env, read }, manifest) {
     const pipFiles = [env.PIP_CONFIG_FILE ?? [], ".config/pip/pip.conf", ".pip/pip.conf", "/etc/pip.conf"].flat();
-    const pip = (await texts("pip.conf", ...pipFiles)).map((text) => parseIni(text).global);
-    const tools = (await texts("pyproject.toml")).map((text) => parseToml(text).tool);
-    const requirements = (await texts(manifest)).join("\n");
+    const pip = await read((text) => parseIni(text).global, "pip.conf", ...pipFiles);
+    const tools = await read((text) => parseToml(text).tool, "pyproject.toml");
+    const requirements = (await read(String, manifest)).join("\n");
     const option = (pattern: RegExp) => [...requirements.matchAll(pattern)].map(([, url]) => url);
     const main = first(
       ...option(/^(?:-i|--index-url)[ =]+(\S+)/gm),
@@ -93,9 +104,8 @@ const FINDERS: Record<Ecosystem, (name: string, sources: Sources, manifest: stri
     return { urls, signsIn: urls.some((url) => /\/\/[^/]*@/.test(url)) };
   },
 
-  async "crates.io"(_, { env, texts }) {
-    const files = await texts(".cargo/config.toml", join(env.CARGO_HOME ?? ".cargo", "config.toml"));
-    const settings = files.map((text) => parseToml(text));
+  async "crates.io"(_, { env, read }) {
+    const settings = await read(parseToml, ".cargo/config.toml", join(env.CARGO_HOME ?? ".cargo", "config.toml"));
     const setting = (...keys: string[]) => first(...settings.map((one) => at(one, ...keys)))[0];
     const mirror = setting("source", "crates-io", "replace-with");
     const index = mirror
@@ -105,9 +115,9 @@ const FINDERS: Record<Ecosystem, (name: string, sources: Sources, manifest: stri
     return { urls: index?.startsWith("sparse+") ? [index.slice("sparse+".length)] : [], signsIn: false };
   },
 
-  async Go(name, { env, texts }) {
-    const saved = await texts("go.env", env.GOENV ?? ".config/go/env", "Library/Application Support/go/env");
-    const setting = (key: string) => first(env[key], ...saved.map((text) => parseIni(text)[key]))[0];
+  async Go(name, { env, read }) {
+    const saved = await read(parseIni, "go.env", env.GOENV ?? ".config/go/env", "Library/Application Support/go/env");
+    const setting = (key: string) => first(env[key], ...saved.map((settings) => settings[key]))[0];
     const prefixes = (setting("GONOPROXY") ?? setting("GOPRIVATE") ?? "").split(",").filter(Boolean);
     if (globMatcher(prefixes.flatMap((prefix) => [prefix, `${prefix}/**`]))(name)) return { urls: [], signsIn: false };
     const urls = (setting("GOPROXY") ?? "https://proxy.golang.org").split(/[,|]/).filter((url) => /^https?:/.test(url));

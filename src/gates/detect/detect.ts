@@ -1,9 +1,11 @@
 // How a project is built and checked, read from the base so that a change cannot choose its own gates.
+
 import { posix } from "node:path";
 import { quote } from "shlex";
 import { sortedSet } from "../../domain/basics.js";
 import type { FileVersion } from "../../domain/change.js";
 import type { DetectedGate } from "../../domain/records/gates.js";
+import { withoutBom } from "../../domain/text.js";
 import type { TreeFiles } from "../../domain/tree.js";
 import type { Tools } from "../tools.js";
 import { type Command, type Commands, DETECTABLE, type Detectable, type Project, type Stack } from "./stack.js";
@@ -14,8 +16,6 @@ import { make } from "./stacks/make.js";
 import { maven } from "./stacks/maven.js";
 import { node } from "./stacks/node.js";
 import { python } from "./stacks/python.js";
-
-export type { DetectedGate };
 
 const STACKS = [node, python, go, cargo, maven, gradle, make];
 
@@ -94,7 +94,7 @@ function viewFrom(
       return paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
     },
     has: (path) => known.has(posix.join(folder, path)),
-    text: (path) => files.get(posix.join(folder, path))?.text.replace(/^\uFEFF/, "") ?? "",
+    text: (path) => withoutBom(files.get(posix.join(folder, path))?.text ?? ""),
   };
 }
 

@@ -1,10 +1,12 @@
 // A gate's command comes from the base, but what it runs comes from the change.
+
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Change, ChangedFile } from "../../domain/change.js";
 import type { DetectedGate, GatePlan } from "../../domain/records/gates.js";
 import type { TreeFiles } from "../../domain/tree.js";
-import { makeTargets, namesFor, packageScripts, parsePackage, reachedFrom, type Scripts } from "./scripts.js";
+import { readJsonc } from "../jsonc.js";
+import { makeTargets, namesFor, packageScripts, reachedFrom, type Scripts } from "./scripts.js";
 import { DETECTABLE } from "./stack.js";
 
 const MAKEFILE = /^(?:GNUmakefile|[Mm]akefile|.*\.mk)$/;
@@ -48,7 +50,7 @@ function whatIsEdited({ path, before, after }: ChangedFile, words: Set<string>):
 function editedInPackage(old: string, now: string, words: Set<string>): string | null {
   const [before, after] = [packageScripts(old), packageScripts(now)];
   const used = new Set([...behindGates(before, words), ...behindGates(after, words)]);
-  const [was, is] = [parsePackage(old), parsePackage(now)];
+  const [was, is] = [readJsonc(old), readJsonc(now)];
   const edits = [
     ...[...used].filter((name) => before.get(name) !== after.get(name)).map((name) => `the ${name} script`),
     ...RUNNER_KEYS.filter((key) => !isDeepStrictEqual(was[key], is[key])).map((key) => `the ${key} settings`),

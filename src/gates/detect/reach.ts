@@ -5,8 +5,8 @@ import type { Policy } from "../../domain/policy.js";
 import type { DetectedGate, GatePlan, GateRecord, Hit } from "../../domain/records/gates.js";
 import { NEW_TESTS } from "../../domain/records/gates.js";
 import type { GateScope } from "../builtin-gate.js";
+import { changedVersions, isSource } from "../changed-files.js";
 import { detectGates, projectsWithout } from "./detect.js";
-import { changedVersions, isSource } from "./sources.js";
 
 type Detected = Record<string, DetectedGate>;
 

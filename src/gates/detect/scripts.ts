@@ -1,6 +1,7 @@
 // What package.json scripts and Makefile targets have in common: names, and recipes that call each other.
-import { parse } from "jsonc-parser";
+
 import { fieldsOf } from "../../domain/basics.js";
+import { readJsonc } from "../jsonc.js";
 import type { Detectable } from "./stack.js";
 
 /** Each script's text, by name. */
@@ -68,12 +69,8 @@ function matching(word: string, scripts: Scripts): string[] {
   return [...scripts.keys()].filter((name) => name.startsWith(word.slice(0, word.indexOf("*"))));
 }
 
-export function parsePackage(text: string): Record<string, unknown> {
-  return fieldsOf(parse(text));
-}
-
 export function packageScripts(text: string): Scripts {
-  const { scripts } = parsePackage(text);
+  const { scripts } = readJsonc(text);
   const entries = Object.entries(fieldsOf(scripts));
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
 }

@@ -1,13 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import type { FromSchema } from "json-schema-to-ts";
 import type { ChangedFile, FileVersion } from "../../domain/change.js";
 import { ReviewError } from "../../domain/errors.js";
+import { strings } from "../../domain/schema.js";
 import { plural } from "../../domain/text.js";
 import type { BuiltinGate, GateScope } from "../builtin-gate.js";
-import { newIfRenamedIn } from "../renamed.js";
+import { newIfRenamedIn, presentFiles } from "../changed-files.js";
 import { pathFrom, readSarif } from "../sarif/read.js";
-import { onChangedLines, type ScanResult, tally, toHits, unreadable } from "../sarif/result.js";
-import { presentFiles, runScanner } from "../sarif/scanner.js";
+import { fitting, having } from "../scanner/report.js";
+import { onChangedLines, type ScanResult, tally, toHits, unreadable } from "../scanner/result.js";
+import { runScanner } from "../scanner/run.js";
 import { CHECKOV_INSTALL, infrastructureKind } from "./kinds.js";
 
 const FRAMEWORKS = ["terraform", "terraform_json", "cloudformation", "kubernetes", "helm", "dockerfile"];
@@ -17,6 +20,8 @@ const ENV = {
   CKV_IGNORED_DIRECTORIES: ".git",
   CKV_SKIP_PACKAGE_UPDATE_CHECK: "true",
 };
+
+const frameworkReport = having({}, { results: having({}, { parsing_errors: strings }) });
 
 /** Fails a change whose own lines of infrastructure checkov objects to. */
 export const iacGate: BuiltinGate = {
@@ -53,7 +58,7 @@ export const iacGate: BuiltinGate = {
 
 /** The changed files of infrastructure, and the folders (ending in a slash) of the charts that they belong to. */
 async function infrastructure(scope: GateScope): Promise<{ files: ChangedFile[]; charts: string[] }> {
-  const present = presentFiles(scope);
+  const present = presentFiles(scope.change);
   const chartOf = ({ path }: ChangedFile) => CHART_PART.exec(path)?.[1];
   const candidates = new Set(present.flatMap((file) => chartOf(file) ?? []));
   const paths = new Set(candidates.size > 0 ? await scope.after.paths() : []);
@@ -99,8 +104,10 @@ function checkov(scope: GateScope, files: [string, string][]): Promise<ScanResul
     read({ report, root }) {
       const text = (name: string) => readFileSync(join(report, name), "utf8");
       // Only the JSON report lists the files that did not parse.
-      const reports: { results?: { parsing_errors?: string[] } }[] = [JSON.parse(text("results_json.json"))].flat();
-      const unparsed = reports.flatMap(({ results }) => results?.parsing_errors ?? []);
+      const unparsed = [JSON.parse(text("results_json.json"))]
+        .flat()
+        .map((one) => fitting<FromSchema<typeof frameworkReport>>(frameworkReport, one))
+        .flatMap(({ results }) => results?.parsing_errors ?? []);
       return [
         ...readSarif(text("results_sarif.sarif"), root),
         ...unparsed.map((path) => unreadable(pathFrom(root, path), "it does not parse.")),

@@ -1,7 +1,7 @@
 // What passes between the program and a mutation command of the user's.
 import type { Change } from "../../domain/change.js";
 import type { GateRecord } from "../../domain/records/gates.js";
-import { someOf } from "../detect/sources.js";
+import { named } from "../../domain/text.js";
 import { type Budget, changedMutable, DEFAULT_THRESHOLD } from "./scope.js";
 
 /** Each key of the budget in capitals, and the files. Lists have one item a line. */
@@ -23,7 +23,7 @@ export function withScore(record: GateRecord, change: Change | undefined, budget
   const facts = [
     score ? `mutation score ${score}%` : "the command printed no score",
     ...(cut ? [`cut in scope: ${cut}`] : []),
-    ...(excluded.length > 0 ? [`exclude_files left out ${someOf(excluded)}`] : []),
+    ...(excluded.length > 0 ? [`exclude_files left out ${named(excluded)}`] : []),
   ];
   return { ...record, summary: [record.summary, ...facts].join("; ") };
 }

@@ -1,9 +1,9 @@
-import { byBytes, sha256 } from "../../domain/basics.js";
+import { byBytes, sha256, sum } from "../../domain/basics.js";
 import { ReviewError } from "../../domain/errors.js";
 import type { Hit } from "../../domain/records/gates.js";
-import { plural } from "../../domain/text.js";
+import { named, plural } from "../../domain/text.js";
 import type { BuiltinGate } from "../builtin-gate.js";
-import { JAVASCRIPT, someOf } from "../detect/sources.js";
+import { JAVASCRIPT } from "../changed-files.js";
 import { type Budget, changedMutable, DEFAULT_THRESHOLD, mutable } from "./scope.js";
 import { countMutants, type Mutant, type Stryker, type Target, testMutants } from "./stryker.js";
 
@@ -19,11 +19,11 @@ export const mutationGate: BuiltinGate = {
     const foreign = changed.kept.map(({ path }) => path).filter((path) => !JAVASCRIPT.test(path));
     if (foreign.length > 0) {
       const cure = `List them under \`mutation.exclude_files\`, or ${ADD_COMMAND}.`;
-      throw new ReviewError("blocked", `Stryker cannot mutate ${someOf(foreign)}. ${cure}`);
+      throw new ReviewError("blocked", `Stryker cannot mutate ${named(foreign)}. ${cure}`);
     }
     const everything = async () => after.read((await after.paths()).filter((path) => JAVASCRIPT.test(path)));
     const { kept, excluded } = budget.scope === "all" ? mutable([...(await everything()).values()], budget) : changed;
-    const exclusions = excluded.length > 0 ? ` exclude_files left out ${someOf(excluded)}.` : "";
+    const exclusions = excluded.length > 0 ? ` exclude_files left out ${named(excluded)}.` : "";
     if (kept.length === 0) return { hits: [], summary: `Nothing to mutate: no source file is in scope.${exclusions}` };
 
     const program = tools.find("stryker");
@@ -45,11 +45,11 @@ export const mutationGate: BuiltinGate = {
     }
     const { hits, summary } = judge(mutants, budget);
     const cut = taken < all ? ` The budget cut the scope to ${taken} of ${all} lines.` : "";
-    return { hits, summary: `${summary} Scope: ${someOf(targets.map(({ path }) => path))}.${cut}${exclusions}` };
+    return { hits, summary: `${summary} Scope: ${named(targets.map(({ path }) => path))}.${cut}${exclusions}` };
   },
 };
 
-const linesOf = (targets: Target[]): number => targets.reduce((sum, one) => sum + (one.lastLine ?? one.lines), 0);
+const linesOf = (targets: Target[]): number => sum(targets.map((one) => one.lastLine ?? one.lines));
 
 async function withinBudget(stryker: Stryker, whole: Target[]): Promise<Target[]> {
   const { sample_pct = 100, max_mutants } = stryker.budget;

@@ -1,7 +1,7 @@
 import type { Change, FileVersion } from "../../domain/change.js";
 import { globMatcher } from "../../domain/paths.js";
 import type { Policy } from "../../domain/policy.js";
-import { changedVersions, isSource } from "../detect/sources.js";
+import { changedVersions, isSource } from "../changed-files.js";
 
 export type Budget = NonNullable<Policy["mutation"]>;
 

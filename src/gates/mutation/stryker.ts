@@ -1,7 +1,11 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ReviewError } from "../../domain/errors.js";
+import type { FromSchema } from "json-schema-to-ts";
+import { messageOf, ReviewError } from "../../domain/errors.js";
+import { choice, integer, list, map, string } from "../../domain/schema.js";
+import { readText } from "../../system/files.js";
+import { fitting, having } from "../scanner/report.js";
 import type { Tools } from "../tools.js";
 import type { Budget } from "./scope.js";
 
@@ -12,13 +16,18 @@ export interface Target {
   lastLine?: number;
 }
 
-export interface Mutant {
-  file: string;
-  status: string;
-  mutatorName: string;
-  replacement?: string;
-  location: { start: { line: number; column: number } };
-}
+const mutantSchema = having(
+  {
+    /** `Pending` is not among them: it tells of a run that did not finish. */
+    status: choice(["Killed", "Timeout", "Survived", "NoCoverage", "Ignored", "CompileError", "RuntimeError"]),
+    mutatorName: string,
+    location: having({ start: having({ line: integer, column: integer }) }),
+  },
+  { replacement: string },
+);
+const reportSchema = having({ files: map(having({ mutants: list(mutantSchema) })) });
+
+export type Mutant = FromSchema<typeof mutantSchema> & { file: string };
 
 export interface Stryker {
   program: string;
@@ -52,9 +61,17 @@ export function testMutants(stryker: Stryker, targets: Target[]): Promise<Mutant
         `Stryker did not report on every file. Check its configuration. ${log.slice(-600)}`,
       );
     }
-    const files: Record<string, { mutants: Mutant[] }> = JSON.parse(readFileSync(fileName, "utf8")).files;
-    return Object.entries(files).flatMap(([file, { mutants }]) => mutants.map((mutant) => ({ ...mutant, file })));
+    return mutantsIn(readText(fileName));
   });
+}
+
+function mutantsIn(report: string): Mutant[] {
+  try {
+    const { files } = fitting<FromSchema<typeof reportSchema>>(reportSchema, JSON.parse(report));
+    return Object.entries(files).flatMap(([file, { mutants }]) => mutants.map((mutant) => ({ ...mutant, file })));
+  } catch (error) {
+    throw new ReviewError("blocked", `Stryker's report is not usable: ${messageOf(error)}. Check its installation.`);
+  }
 }
 
 async function run({ program, budget, tools, deadline }: Stryker, targets: Target[], dir: string, options: object) {
@@ -91,7 +108,7 @@ async function run({ program, budget, tools, deadline }: Stryker, targets: Targe
 function ownConfig(root: string): string {
   const file = CONFIG_FILES.map((name) => join(root, name)).find(existsSync);
   if (!file) return "{}";
-  if (file.endsWith(".json")) return readFileSync(file, "utf8");
+  if (file.endsWith(".json")) return readText(file);
   return `(await import(${JSON.stringify(pathToFileURL(file))})).default`;
 }
 

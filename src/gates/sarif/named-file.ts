@@ -1,10 +1,12 @@
 // The SARIF file that a policy gate's command writes.
-import { readFileSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf } from "../../domain/errors.js";
 import type { Hit } from "../../domain/records/gates.js";
+import { readText } from "../../system/files.js";
+import { toHits } from "../scanner/result.js";
 import { readSarif } from "./read.js";
-import { toHits } from "./result.js";
 
 export type SarifOutcome = { hits: Hit[] } | { problem: string };
 
@@ -18,7 +20,7 @@ export function watchSarif(gate: string, root: string, path: string): () => Sari
       return { problem: `The command did not write ${path}. Make it write that file, or correct the gate's sarif.` };
     }
     try {
-      const results = readSarif(readFileSync(file, "utf8"), root);
+      const results = readSarif(readText(file), root);
       return {
         hits: toHits(
           gate,

@@ -1,7 +1,8 @@
 import { isAbsolute, posix, relative } from "node:path";
+import { fieldsOf } from "../../domain/basics.js";
 import type { Hit } from "../../domain/records/gates.js";
-import { schemaFaults } from "../../domain/validate.js";
-import { type ScanResult, severityOfScore, unreadable } from "./result.js";
+import { fitting } from "../scanner/report.js";
+import { type ScanResult, severityOfScore, unreadable } from "../scanner/result.js";
 import { type Result, type Rule, type Run, runSchema } from "./schema.js";
 
 const NO_FILE = "(no file)";
@@ -15,14 +16,12 @@ const ADVISORY_KINDS = ["review", "open", "informational"];
 
 /** The results of a SARIF log, with paths relative to `root`. Throws unless it tells of a finished scan. */
 export function readSarif(text: string, root: string): ScanResult[] {
-  const runs: Run[] | undefined = JSON.parse(text.trim())?.runs;
+  const { runs } = fieldsOf(JSON.parse(text));
   if (!Array.isArray(runs) || runs.length === 0) throw new Error("it holds no SARIF run");
-  return runs.flatMap((run) => readRun(run, root));
+  return runs.flatMap((run) => readRun(fitting<Run>(runSchema, run), root));
 }
 
 function readRun(run: Run, root: string): ScanResult[] {
-  const [fault] = schemaFaults(runSchema, run);
-  if (fault) throw new Error(`in one of its runs, ${fault.slice(0, -1)}`);
   const { results, tool } = run;
   const invocations = run.invocations ?? [];
   // In SARIF, no list of results means that the tool failed; a clean scan has an empty one.

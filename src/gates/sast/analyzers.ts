@@ -1,9 +1,12 @@
 import { join, posix } from "node:path";
+import type { FromSchema } from "json-schema-to-ts";
 import type { ChangedFile } from "../../domain/change.js";
 import type { Hit } from "../../domain/records/gates.js";
+import { choice, integer, list, map, nullable, string } from "../../domain/schema.js";
 import { pathFrom, readSarif } from "../sarif/read.js";
-import { type ScanResult, unreadable } from "../sarif/result.js";
-import { copiesOf, runScanner, type ScanScope } from "../sarif/scanner.js";
+import { fitting, having } from "../scanner/report.js";
+import { type ScanResult, unreadable } from "../scanner/result.js";
+import { copiesOf, runScanner, type ScanScope } from "../scanner/run.js";
 import { eslint } from "./eslint.js";
 import type { Analyzer } from "./languages.js";
 
@@ -51,18 +54,27 @@ const ruff: Analyze = (scope, files) =>
       }),
   });
 
+const grade = choice(["UNDEFINED", "LOW", "MEDIUM", "HIGH"]);
+
 /** The grading that bandit and gosec share. */
 function graded(severity: string, confidence: string): Hit["severity"] {
   if (severity === "LOW" || confidence === "LOW") return "low";
   return severity === "HIGH" || confidence === "HIGH" ? "high" : "medium";
 }
 
-interface BanditReport {
-  errors: { filename: string; reason: string }[];
-  results: (Record<"filename" | "test_id" | "issue_text" | "issue_severity" | "issue_confidence", string> & {
-    line_range: number[];
-  })[];
-}
+const banditReport = having({
+  errors: list(having({ filename: string, reason: string })),
+  results: list(
+    having({
+      filename: string,
+      test_id: string,
+      issue_text: string,
+      issue_severity: grade,
+      issue_confidence: grade,
+      line_range: list(integer),
+    }),
+  ),
+});
 
 // Bandit writes SARIF only with an optional extra.
 const bandit: Analyze = (scope, files) =>
@@ -75,7 +87,7 @@ const bandit: Analyze = (scope, files) =>
     ],
     finished: [0],
     read({ text, root }) {
-      const { errors, results }: BanditReport = JSON.parse(text());
+      const { errors, results } = fitting<FromSchema<typeof banditReport>>(banditReport, JSON.parse(text()));
       return [
         ...errors.map(({ filename, reason }) => unreadable(pathFrom(root, filename), reason)),
         ...results.map((one) => ({
@@ -90,11 +102,20 @@ const bandit: Analyze = (scope, files) =>
     },
   });
 
-interface GosecReport {
-  "Golang errors": Record<string, { error: string }[]>;
-  Issues: Record<"file" | "line" | "rule_id" | "details" | "severity" | "confidence", string>[] | null;
-  Stats: { files: number };
-}
+const gosecIssue = having({
+  file: string,
+  /** One line, or a range such as `3-5`. */
+  line: { type: "string", pattern: "^\\d{1,9}(-\\d{1,9})?$" },
+  rule_id: string,
+  details: string,
+  severity: grade,
+  confidence: grade,
+});
+const gosecReport = having({
+  "Golang errors": map(list(having({ error: string }))),
+  Issues: nullable(list(gosecIssue)),
+  Stats: having({ files: integer }),
+});
 
 /** Conversions of integers, files and commands named by a variable, and `math/rand`: common in sound code. */
 const GOSEC_NOISY = /^G(?:115|204|30[1246]|404)$/;
@@ -109,11 +130,12 @@ const gosec: Analyze = (scope, files) =>
     ],
     finished: [0],
     read({ text, root }) {
-      const { Issues, Stats, "Golang errors": errors }: GosecReport = JSON.parse(text());
+      const report = fitting<FromSchema<typeof gosecReport>>(gosecReport, JSON.parse(text()));
+      const { Issues, Stats, "Golang errors": errors } = report;
       const faults = Object.entries(errors).map(([file, [first]]) =>
         unreadable(pathFrom(root, file), `${first?.error}`),
       );
-      if (faults.length === 0 && !(Stats.files > 0)) throw new Error("it scanned no file");
+      if (faults.length === 0 && Stats.files <= 0) throw new Error("it scanned no file");
       const changed = new Set(files.map(({ path }) => path));
       const results = (Issues ?? []).map((one): ScanResult => {
         const [line = null, endLine = null] = one.line.split("-").map(Number);

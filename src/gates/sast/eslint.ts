@@ -1,15 +1,16 @@
 import { join } from "node:path";
+import type { FromSchema } from "json-schema-to-ts";
 import type { ChangedFile } from "../../domain/change.js";
+import { integer, list, nullableString, string } from "../../domain/schema.js";
 import { pathFrom } from "../sarif/read.js";
-import { type ScanResult, unreadable } from "../sarif/result.js";
-import { copiesOf, runScanner, type ScanScope } from "../sarif/scanner.js";
+import { fitting, having } from "../scanner/report.js";
+import { type ScanResult, unreadable } from "../scanner/result.js";
+import { copiesOf, runScanner, type ScanScope } from "../scanner/run.js";
 import type { Tools } from "../tools.js";
 import { besideEslint, ESLINT_PLUGIN, TYPESCRIPT_PARSER } from "./languages.js";
 
-type Report = {
-  filePath: string;
-  messages: { ruleId: string | null; message: string; line: number; endLine?: number }[];
-}[];
+const eslintMessage = having({ ruleId: nullableString, message: string }, { line: integer, endLine: integer });
+const eslintReport = list(having({ filePath: string, messages: list(eslintMessage) }));
 
 /** The plugin's other rules fire on much sound code, such as every `list[index]`. */
 const SERIOUS = /detect-(?:eval-with-expression|child-process|bidi-characters|disable-mustache-escape)$/;
@@ -28,8 +29,8 @@ export function eslint(scope: ScanScope, files: ChangedFile[]): Promise<ScanResu
     env: { ESLINT_USE_FLAT_CONFIG: "true" },
     finished: [0, 1],
     read: ({ text, root }) =>
-      (JSON.parse(text()) as Report).flatMap(({ filePath, messages }) =>
-        messages.map(({ ruleId: rule, message, line, endLine = line }): ScanResult => {
+      fitting<FromSchema<typeof eslintReport>>(eslintReport, JSON.parse(text())).flatMap(({ filePath, messages }) =>
+        messages.map(({ ruleId: rule, message, line = null, endLine = line }): ScanResult => {
           const file = pathFrom(root, filePath);
           if (rule === null) return unreadable(file, message);
           return { rule, severity: SERIOUS.test(rule) ? "high" : "low", message, file, line, endLine };

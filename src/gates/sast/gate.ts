@@ -3,16 +3,15 @@ import type { ChangedFile } from "../../domain/change.js";
 import { ReviewError } from "../../domain/errors.js";
 import { plural } from "../../domain/text.js";
 import type { BuiltinGate } from "../builtin-gate.js";
-import { newIfRenamedIn } from "../renamed.js";
-import { onChangedLines, tally, toHits, unreadable } from "../sarif/result.js";
-import { presentFiles } from "../sarif/scanner.js";
+import { newIfRenamedIn, presentFiles } from "../changed-files.js";
+import { onChangedLines, tally, toHits, unreadable } from "../scanner/result.js";
 import { ANALYZERS } from "./analyzers.js";
 import { type Analyzer, analyzerFor, languageOf } from "./languages.js";
 
 /** Fails a change whose own lines a security scanner objects to. */
 export const sastGate: BuiltinGate = {
   async run(scope) {
-    const sources = presentFiles(scope)
+    const sources = presentFiles(scope.change)
       .filter(({ path }) => languageOf(path))
       .map((file) => newIfRenamedIn(file, ({ path }) => languageOf(path)))
       .filter(({ hunks, content }) => hunks.length > 0 || content === "opaque");

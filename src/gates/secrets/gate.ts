@@ -15,18 +15,18 @@ export const secretsGate: BuiltinGate = {
       ...(await addedLines()).map(inAddedLines),
       ...change.commits.map(inMessage),
     ]);
-    const own = sightings.flat();
-    const places = new Set(own.filter(({ commit }) => !commit).map(({ file, line }) => `${file}:${line}`));
+    const embedded = sightings.flat();
+    const places = new Set(embedded.filter(({ commit }) => !commit).map(({ file, line }) => `${file}:${line}`));
     const notes: string[] = [];
     const more = await byGitleaks({ change, tools }).catch((error) => {
       // A secret that is already found fails the change, whatever gitleaks would have added.
-      if (own.length === 0) throw error;
+      if (embedded.length === 0) throw error;
       notes.push(`There may be more: ${messageOf(error)}`);
       return null;
     });
     if (more) notes.push("gitleaks also read the added lines.");
     const hits = new Map<string, Hit>();
-    for (const sighting of [...own, ...(more ?? []).filter(({ file, line }) => !places.has(`${file}:${line}`))]) {
+    for (const sighting of [...embedded, ...(more ?? []).filter(({ file, line }) => !places.has(`${file}:${line}`))]) {
       const digest = sha256(`${sighting.file}\0${sighting.secret}`);
       if (!hits.has(digest)) hits.set(digest, toHit(sighting, digest));
     }

@@ -1,14 +1,15 @@
 import { posix } from "node:path";
+import { presentFiles } from "../changed-files.js";
 import { readSarif } from "../sarif/read.js";
-import { onChangedLines } from "../sarif/result.js";
-import { copiesOf, presentFiles, runScanner, type ScanScope } from "../sarif/scanner.js";
+import { onChangedLines } from "../scanner/result.js";
+import { copiesOf, runScanner, type ScanScope } from "../scanner/run.js";
 import type { Sighting } from "./sightings.js";
 
 const OWN_SETTINGS = /^\.gitleaks(?:\.toml|ignore)$/;
 
 /** What gitleaks finds on added lines. Null if it is not installed, or has nothing to read. */
 export async function byGitleaks(scope: ScanScope): Promise<Sighting[] | null> {
-  const files = presentFiles(scope).filter(
+  const files = presentFiles(scope.change).filter(
     ({ path, hunks }) => hunks.some(({ new_lines }) => new_lines > 0) && !OWN_SETTINGS.test(posix.basename(path)),
   );
   if (files.length === 0 || !scope.tools.find("gitleaks")) return null;

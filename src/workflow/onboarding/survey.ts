@@ -1,7 +1,7 @@
 import { openTree } from "../../change/objects.js";
 import type { Repository } from "../../change/repository.js";
 import { detectGates } from "../../gates/detect/detect.js";
-import { scannerNeeds } from "../../gates/scanners.js";
+import { scannerNeeds } from "../../gates/scanner/needs.js";
 import { createTools } from "../../gates/tools.js";
 import { createRedactor } from "../../system/secrets/redact.js";
 import type { Host } from "../host.js";

@@ -1,4 +1,5 @@
 // Code that goes by the name of a file which nobody reads.
+import { SYMLINK_MODE } from "../../../change/raw-diff.js";
 import type { Change, ChangedFile } from "../../../domain/change.js";
 import { addedRuns, lineFinder } from "../../lines.js";
 import { COMMIT_MESSAGE } from "../../secrets/sightings.js";
@@ -16,7 +17,6 @@ const RUNTIME_AND_TARGET = new RegExp(
   "g",
 );
 const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\noid sha256:[0-9a-f]{64}\r?\nsize \d+\s*$/;
-const SYMLINK_MODE = "120000";
 
 export function assetRunAsCode({ files, commits }: Change): Sighting[] {
   const inMessages = commits.flatMap(({ message }) =>

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { fieldsOf } from "../../../domain/basics.js";
-import { fullText, packageScripts, parsePackage, scriptFor } from "../scripts.js";
+import { fieldsOf, textOf } from "../../../domain/basics.js";
+import { readJsonc } from "../../jsonc.js";
+import { fullText, packageScripts, scriptFor } from "../scripts.js";
 import {
   type Commands,
   DETECTABLE,
@@ -49,9 +50,9 @@ export const node: Stack = {
 function managerOf(project: Project): Manager {
   const names = Object.keys(MANAGERS) as Manager[];
   for (const up of upwards(project)) {
-    const { packageManager } = parsePackage(project.text(posix.join(up, "package.json")));
+    const { packageManager } = readJsonc(project.text(posix.join(up, "package.json")));
     const manager =
-      names.find((name) => String(packageManager).startsWith(`${name}@`)) ??
+      names.find((name) => textOf(packageManager)?.startsWith(`${name}@`)) ??
       names.find((name) => MANAGERS[name].locks.some((lock) => project.has(posix.join(up, lock))));
     if (manager) return manager;
   }
@@ -59,7 +60,7 @@ function managerOf(project: Project): Manager {
 }
 
 function missingPackages(project: Project, manager: Manager): string | null {
-  const { dependencies, devDependencies } = parsePackage(project.text("package.json"));
+  const { dependencies, devDependencies } = readJsonc(project.text("package.json"));
   const names = [dependencies, devDependencies].flatMap((listed) => Object.keys(fieldsOf(listed)));
   // Any one will do: the change may have removed some of those that the base lists.
   const signs = [".pnp.cjs", ...names.map((name) => `node_modules/${name}`)];

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import { isObject } from "../../../domain/basics.js";
+import { fieldsOf } from "../../../domain/basics.js";
+import { readText } from "../../../system/files.js";
 import { inFolder, isOnDisk, type Project } from "../stack.js";
 
 /** Prints those of its arguments that are not installed. It imports none of them. */
@@ -53,20 +53,18 @@ export async function missingDistributions(
 /** From the checkout, since the change may have added or removed some. Those with a marker may not be for this machine. */
 function declaredDependencies(project: Project): string[] {
   const read = (file: string) =>
-    isOnDisk(project, file) ? readFileSync(join(project.tools.root, project.folder, file), "utf8") : "";
-  const listed = projectTable(read("pyproject.toml"))?.dependencies;
-  const quoted = Array.isArray(listed) ? listed.map(String) : [];
-  return [...read("requirements.txt").split("\n"), ...quoted]
+    isOnDisk(project, file) ? readText(join(project.tools.root, project.folder, file)) : "";
+  const listed = [projectTable(read("pyproject.toml")).dependencies].flat().filter((one) => typeof one === "string");
+  return [...read("requirements.txt").split("\n"), ...listed]
     .filter((line) => !line.includes(";"))
     .flatMap((line) => /^[A-Za-z0-9][\w.-]*(?=$|[\s[<>=!~@])/.exec(line.trim()) ?? []);
 }
 
-function projectTable(text: string): Record<string, unknown> | null {
+function projectTable(text: string): Record<string, unknown> {
   try {
-    const { project } = parse(text);
-    return isObject(project) ? project : null;
+    return fieldsOf(parse(text).project);
   } catch {
     // A broken file is for the gates to report.
-    return null;
+    return {};
   }
 }

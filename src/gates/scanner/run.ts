@@ -59,11 +59,6 @@ export function runScanner<T>(scope: ScanScope, scan: Scan<T>): Promise<T> {
   });
 }
 
-/** The changed files that still exist. A link holds only the name of its target. */
-export function presentFiles({ change }: Pick<GateScope, "change">): ChangedFile[] {
-  return change.files.filter(({ after, content }) => after && after.mode !== "120000" && content !== "submodule");
-}
-
 export function copiesOf(files: ChangedFile[]): Files {
   return files.map(({ path, after }) => [path, after?.text ?? ""]);
 }

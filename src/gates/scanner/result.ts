@@ -1,7 +1,7 @@
 import { sha256 } from "../../domain/basics.js";
 import type { ChangedFile } from "../../domain/change.js";
 import type { Hit } from "../../domain/records/gates.js";
-import { oneLine, plural } from "../../domain/text.js";
+import { clipped, oneLine, plural } from "../../domain/text.js";
 
 /** What a scanner says about one place. */
 export interface ScanResult {
@@ -62,10 +62,10 @@ export function toHits(prefix: string, results: ScanResult[], files: ChangedFile
       id: `${prefix.toLowerCase()}-${sha256(`${identity}${repeat}`).slice(0, 10)}`,
       rule: oneLine(rule),
       severity,
-      title: text.slice(0, MAX_TITLE).toWellFormed(),
+      title: clipped(text, MAX_TITLE),
       file,
       line,
-      evidence: text.slice(0, MAX_EVIDENCE).toWellFormed(),
+      evidence: clipped(text, MAX_EVIDENCE),
       ...(severity === "high" && rule !== UNREADABLE && { effect: "FAIL" as const }),
     };
   });
