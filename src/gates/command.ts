@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Environment, isBlank } from "../domain/basics.js";
+import { isBlank } from "../domain/basics.js";
 import { messageOf, ReviewError } from "../domain/errors.js";
 import { type GateRecord, statusOfHits } from "../domain/records/gates.js";
 import { named, plural } from "../domain/text.js";
 import { runCheck } from "../system/check-process.js";
 import type { ProcessResult } from "../system/process.js";
 import { type Redact, redactDeep } from "../system/secrets/redact.js";
-import { gateEnvironment } from "./environment.js";
+import { type GateVariables, gateEnvironment } from "./environment.js";
 import { checkGateName } from "./name.js";
 import { gateRecord } from "./record.js";
 import { type SarifOutcome, watchSarif } from "./sarif/named-file.js";
@@ -24,10 +24,8 @@ export interface CommandGate {
   summary?: string;
 }
 
-export interface GateHost {
+export interface GateHost extends GateVariables {
   cwd: string;
-  /** The whole environment. Each gate gets its share. */
-  env: Environment;
   signal: AbortSignal;
   redact: Redact;
   tree: string | null;
@@ -63,9 +61,9 @@ export async function runCommandGate(gate: CommandGate, host: GateHost): Promise
   const timeoutS = gate.timeoutS ?? DEFAULT_TIMEOUT_S;
   const readReport = gate.sarif ? watchSarif(gate.name, host.cwd, gate.sarif) : null;
   const result = await runCheck({
-    command: gate.command,
+    command: stoppingAtFailure(gate.command),
     cwd: host.cwd,
-    env: gateEnvironment(host.env, gate.env ?? []),
+    env: gateEnvironment(host, gate.env ?? []),
     timeoutMs: timeoutS * 1000,
     signal: host.signal,
     onOutput: (chunk, stream) => host.onOutput?.(chunk, stream),
@@ -84,6 +82,12 @@ export async function runCommandGate(gate: CommandGate, host: GateHost): Promise
 /** The record of a command gate that was not started. */
 export function skipCommandGate(gate: CommandGate, host: GateHost, reason: string): Promise<GateRecord> {
   return record(gate, host, blocked(reason));
+}
+
+/** A shell gives only the last line's exit code. As in a CI's step, the first line that fails ends the command. */
+function stoppingAtFailure(command: CommandGate["command"]): CommandGate["command"] {
+  const isScript = typeof command === "string" && command.trim().includes("\n") && process.platform !== "win32";
+  return isScript ? `set -e; ${command}` : command;
 }
 
 function outcomeOf(result: ProcessResult, gate: CommandGate, timeoutS: number): Outcome {

@@ -28,7 +28,7 @@ export interface Tools {
 const DEFAULT_TIMEOUT_S = 900;
 
 export function createTools(host: GateHost): Tools {
-  const env = gateEnvironment(host.env, []);
+  const env = gateEnvironment(host, []);
   const installed = ["node_modules/.bin", ".venv/bin", "venv/bin"].map((folder) => join(host.cwd, folder));
   const folders = [...(env.PATH ?? "").split(delimiter).filter(isAbsolute), ...installed];
   async function requireSubject(): Promise<void> {

@@ -33,6 +33,11 @@ describe("runCommandGate", () => {
     expect(await run(["sh", "-c", `kill -${signal} $$`])).toMatchObject({ status: "FAIL", exit_code });
   });
 
+  it("fails a command of several lines at the first that fails", async () => {
+    const command = "echo one\nfalse\necho two";
+    expect(await run(command)).toMatchObject({ status: "FAIL", command, output_tail: "one\n" });
+  });
+
   it("expands nothing in a command of words", async () => {
     expect((await run(["echo", "$HOME; exit 1", "*"])).output_tail).toBe("$HOME; exit 1 *\n");
   });

@@ -1,3 +1,4 @@
+import { isCodeHostToken } from "../../src/hosts/registry.js";
 import { createRedactor } from "../../src/system/secrets/redact.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 
@@ -8,6 +9,7 @@ export function gateHost({ env = {}, ...overrides } = {}) {
   return {
     cwd: scratchFolder(),
     env: all,
+    isCodeHostToken,
     signal,
     redact: createRedactor(all),
     tree: "a".repeat(40),

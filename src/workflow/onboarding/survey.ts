@@ -4,6 +4,7 @@ import { detectGates } from "../../gates/detect/detect.js";
 import { scannerNeeds } from "../../gates/scanner/needs.js";
 import { createTools } from "../../gates/tools.js";
 import { createRedactor } from "../../system/secrets/redact.js";
+import { gateVariables } from "../gate-variables.js";
 import type { Host } from "../host.js";
 
 export interface Survey {
@@ -16,6 +17,7 @@ export async function survey(repo: Repository, ref: string, host: Host): Promise
   const base = openTree(repo, ref);
   const tools = createTools({
     ...host,
+    ...gateVariables(host),
     cwd: repo.root,
     redact: createRedactor(host.env),
     tree: null,
