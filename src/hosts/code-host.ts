@@ -114,6 +114,8 @@ export interface Enforcement {
 }
 
 export class HostError extends Error {
+  override readonly name = "HostError";
+
   /** Null when no answer came. */
   readonly status: number | null;
 
@@ -121,4 +123,18 @@ export class HostError extends Error {
     super(message, options);
     this.status = status;
   }
+}
+
+/** The answer, or null if the host refuses with one of these statuses. */
+export async function unlessRefused<T>(statuses: readonly number[], call: Promise<T>): Promise<T | null> {
+  try {
+    return await call;
+  } catch (error) {
+    if (statuses.some((status) => isStatus(error, status))) return null;
+    throw error;
+  }
+}
+
+export function isStatus(error: unknown, status: number): error is HostError {
+  return error instanceof HostError && error.status === status;
 }

@@ -1,9 +1,10 @@
 // GitHub's two APIs, for one repository.
-import { fieldsOf, isObject } from "../../domain/basics.js";
+import { fieldsOf, isObject, textOf } from "../../domain/basics.js";
 import { ReviewError } from "../../domain/errors.js";
 import { oneLine } from "../../domain/text.js";
 import type { Answer } from "../../router/answer.js";
 import { type Access, type Address, HostError } from "../code-host.js";
+import { itemsOf } from "../fields.js";
 import { createRest, type Rest } from "../rest.js";
 import { wordsOf } from "../rest-answers.js";
 
@@ -42,11 +43,7 @@ export function openClient({ apiUrl, repository }: Address, access: Access): Cli
       if (isObject(data) && itemsOf(errors).length === 0) return data;
       // GraphQL refuses with a 200.
       const isForbidden = hasError(body, /^FORBIDDEN$/);
-      const parts = [
-        "GitHub, GraphQL:",
-        wordsOf(body, access.token) || "No data came.",
-        isForbidden && cureIfForbidden,
-      ];
+      const parts = ["GitHub's GraphQL API gave no data.", wordsOf(body, access.token), isForbidden && cureIfForbidden];
       throw new HostError(parts.filter(Boolean).join(" "), isForbidden ? 403 : 200);
     },
   };
@@ -55,7 +52,7 @@ export function openClient({ apiUrl, repository }: Address, access: Access): Cli
 function isRateLimited({ status, headers, body }: Answer): boolean {
   if (status === 422) return itemsOf(fieldsOf(body).errors).some(isTooFast);
   if (status !== 403) return hasError(body, /^RATE_LIMIT/);
-  const saysSo = /rate limit/i.test(String(fieldsOf(body).message));
+  const saysSo = /rate limit/i.test(textOf(fieldsOf(body).message) ?? "");
   return saysSo || headers.has("retry-after") || headers.get("x-ratelimit-remaining") === "0";
 }
 
@@ -65,7 +62,7 @@ function isTooFast({ code, message }: Record<string, unknown>): boolean {
 }
 
 function hasError(body: unknown, type: RegExp): boolean {
-  return itemsOf(fieldsOf(body).errors).some((error) => type.test(String(error.type)));
+  return itemsOf(fieldsOf(body).errors).some((error) => type.test(textOf(error.type) ?? ""));
 }
 
 function cure({ status, headers }: Answer): string | null {
@@ -75,17 +72,4 @@ function cure({ status, headers }: Answer): string | null {
   return status === 403 && needed
     ? `The token needs the permission ${oneLine(needed).replaceAll("; ", " or ")}.`
     : null;
-}
-
-/** The objects of a list that nothing has checked. */
-export function itemsOf(value: unknown): Record<string, unknown>[] {
-  return Array.isArray(value) ? value.filter(isObject) : [];
-}
-
-export function isStatus(error: unknown, status: number): error is HostError {
-  return error instanceof HostError && error.status === status;
-}
-
-export function unexpected(what: string): never {
-  throw new HostError(`The answer about ${what} is not in GitHub's form. Check the API's URL.`, 200);
 }

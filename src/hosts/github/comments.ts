@@ -1,7 +1,8 @@
 // A pull request's comments. REST has their text; only GraphQL knows of threads.
 import { byBytes, fieldsOf, textOf } from "../../domain/basics.js";
 import type { HostComment } from "../code-host.js";
-import { type Client, itemsOf, unexpected } from "./client.js";
+import { type Fields, idOf, itemsOf, unexpected } from "../fields.js";
+import type { Client } from "./client.js";
 
 // `viewer` answers for every kind of token, where REST's /user refuses a workflow's and an app's.
 const THREADS = `query Threads($owner: String!, $name: String!, $number: Int!, $after: String) {
@@ -35,21 +36,21 @@ export async function listComments(client: Client, number: number): Promise<Host
     const place = places.get(comment.id);
     if (place) return [{ ...comment, ...place }];
     // A reply past a thread's hundredth, or else a comment that has just been deleted.
-    const first = places.get(String(raw.in_reply_to_id));
+    const first = places.get(idOf(raw.in_reply_to_id));
     return first ? [{ ...comment, thread: { ...first.thread, isFirst: false } }] : [];
   });
   const comments = [...onPage.map((raw) => toComment(raw, viewerId)), ...inThreads];
   return comments.sort((a, b) => byBytes(a.createdAt, b.createdAt));
 }
 
-function toComment(raw: Record<string, unknown>, viewerId: number): HostComment {
+function toComment(raw: Fields, viewerId: number): HostComment {
   if (typeof raw.id !== "number" || typeof raw.created_at !== "string") return unexpected("a comment");
   // A deleted account leaves no user.
-  const { id = "", login } = fieldsOf(raw.user);
+  const { id, login } = fieldsOf(raw.user);
   return {
     id: String(raw.id),
     body: textOf(raw.body) ?? "",
-    author: { id: String(id), name: textOf(login) ?? "ghost" },
+    author: { id: idOf(id) ?? "", name: textOf(login) ?? "ghost" },
     isOurs: id === viewerId,
     createdAt: raw.created_at,
     isEdited: raw.updated_at !== raw.created_at,
@@ -58,7 +59,7 @@ function toComment(raw: Record<string, unknown>, viewerId: number): HostComment 
 }
 
 async function readThreads({ graphql, owner, name }: Client, number: number) {
-  const places = new Map<string, Place>();
+  const places = new Map<string | null, Place>();
   let after: unknown = null;
   for (let page = 1; page <= MOST_PAGES; page++) {
     const data = await graphql(THREADS, { owner, name, number, after });
@@ -72,11 +73,11 @@ async function readThreads({ graphql, owner, name }: Client, number: number) {
   return unexpected(`the threads of pull request ${number}`);
 }
 
-function placesIn({ id, isResolved, comments }: Record<string, unknown>): [string, Place][] {
+function placesIn({ id, isResolved, comments }: Fields): [string, Place][] {
   return itemsOf(fieldsOf(comments).nodes).map(({ fullDatabaseId, lastEditedAt }, index) => [
-    String(fullDatabaseId),
+    idOf(fullDatabaseId) ?? unexpected("a thread"),
     {
-      thread: { id: String(id), isFirst: index === 0, isResolved: isResolved === true },
+      thread: { id: idOf(id) ?? unexpected("a thread"), isFirst: index === 0, isResolved: isResolved === true },
       isEdited: lastEditedAt !== null,
     },
   ]);

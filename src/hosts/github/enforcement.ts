@@ -1,12 +1,11 @@
 // Whether a branch requires our check. Rulesets and classic protection are set apart, and either is enough.
 import { fieldsOf, isObject } from "../../domain/basics.js";
 import { oneLine } from "../../domain/text.js";
-import { CHECK_NAME, type Enforcement, HostError } from "../code-host.js";
-import { type Client, isStatus, itemsOf } from "./client.js";
+import { CHECK_NAME, type Enforcement, HostError, isStatus } from "../code-host.js";
+import { type Fields, itemsOf } from "../fields.js";
+import type { Client } from "./client.js";
 
 const CURE = `In the repository's settings, add ${CHECK_NAME} to the status checks that the branch requires.`;
-
-type Fields = Record<string, unknown>;
 
 export async function readEnforcement(client: Client, branch: string): Promise<Enforcement> {
   const [path, name] = [encodeURIComponent(branch), oneLine(branch)];

@@ -1,7 +1,8 @@
 import { fieldsOf } from "../../domain/basics.js";
 import { clipped, oneLine } from "../../domain/text.js";
-import { CHECK_NAME, type CodeHost, type CommitStatus, type HostComment } from "../code-host.js";
-import { type Client, isStatus, openClient, unexpected } from "./client.js";
+import { CHECK_NAME, type CodeHost, type CommitStatus, type HostComment, unlessRefused } from "../code-host.js";
+import { idOf, unexpected } from "../fields.js";
+import { type Client, openClient } from "./client.js";
 import { listComments, setResolved } from "./comments.js";
 import { readEnforcement } from "./enforcement.js";
 import { addLineComments } from "./line-comments.js";
@@ -59,14 +60,8 @@ async function setStatus({ rest, repo }: Client, commit: string, status: CommitS
 }
 
 async function canWrite({ rest, repo }: Client, { id, name }: HostComment["author"]): Promise<boolean> {
-  try {
-    const { permission, user } = fieldsOf(
-      await rest.get(`${repo}/collaborators/${encodeURIComponent(name)}/permission`),
-    );
-    // Maintainers and custom roles are reported by their base role. A login can pass to another account; an id cannot.
-    return (permission === "admin" || permission === "write") && String(fieldsOf(user).id) === id;
-  } catch (error) {
-    if (isStatus(error, 404)) return false;
-    throw error;
-  }
+  const path = `${repo}/collaborators/${encodeURIComponent(name)}/permission`;
+  const { permission, user } = fieldsOf(await unlessRefused([404], rest.get(path)));
+  // Maintainers and custom roles are reported by their base role. A login can pass to another account; an id cannot.
+  return (permission === "admin" || permission === "write") && idOf(fieldsOf(user).id) === id;
 }

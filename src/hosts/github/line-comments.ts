@@ -1,8 +1,8 @@
 // Comments on lines, sent as one review so that people are notified once.
 import { fieldsOf, textOf } from "../../domain/basics.js";
-import { CHECK_NAME, type LineComment } from "../code-host.js";
-import { type Client, isStatus, itemsOf, unexpected } from "./client.js";
-import { commitOf } from "./requests.js";
+import { CHECK_NAME, isStatus, type LineComment } from "../code-host.js";
+import { commitOf, itemsOf, unexpected } from "../fields.js";
+import type { Client } from "./client.js";
 
 /** Each is a notification, and GitHub allows 80 new comments a minute. */
 const MOST_SENT_SINGLY = 20;

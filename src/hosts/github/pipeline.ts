@@ -4,8 +4,9 @@ import { messageOf, ReviewError } from "../../domain/errors.js";
 import { oneLine } from "../../domain/text.js";
 import { readText } from "../../system/files.js";
 import type { Branches, Pipeline } from "../code-host.js";
+import { commitOf } from "../fields.js";
 import { inActions } from "./actions.js";
-import { commitOf, fromMergeGroup, fromPullRequest } from "./requests.js";
+import { fromMergeGroup, fromPullRequest } from "./requests.js";
 
 export const DEFAULT_API_URL = "https://api.github.com";
 

@@ -1,7 +1,7 @@
 // GitHub's descriptions of a change, from an event file or the API. Each gives null for anything else.
-import { isObjectId } from "../../change/refs.js";
 import { fieldsOf, textOf } from "../../domain/basics.js";
 import type { ChangeRequest } from "../../domain/request.js";
+import { commitOf } from "../fields.js";
 
 export function fromPullRequest(pullRequest: unknown, repository: string): ChangeRequest | null {
   const { number, title, body, user, ...sides } = fieldsOf(pullRequest);
@@ -44,10 +44,6 @@ export function fromMergeGroup(mergeGroup: unknown, repository: string): ChangeR
     title: title.trim(),
     description: description.join("\n").trim(),
   };
-}
-
-export function commitOf(value: unknown): string | null {
-  return typeof value === "string" && isObjectId(value) ? value : null;
 }
 
 function branchOf(ref: unknown): string | null {

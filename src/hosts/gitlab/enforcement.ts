@@ -1,7 +1,7 @@
 // GitLab has no required checks by name. It requires the whole pipeline, of changes that come by merge request.
 import { fieldsOf } from "../../domain/basics.js";
-import type { Enforcement } from "../code-host.js";
-import { type Project, unlessRefused } from "./project.js";
+import { type Enforcement, unlessRefused } from "../code-host.js";
+import type { Project } from "./project.js";
 
 const UNSEEN = [401, 403, 404];
 

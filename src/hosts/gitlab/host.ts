@@ -1,9 +1,9 @@
 import { type Environment, fieldsOf } from "../../domain/basics.js";
-import type { CodeHost, HostComment } from "../code-host.js";
+import { type CodeHost, type HostComment, unlessRefused } from "../code-host.js";
 import { readEnforcement } from "./enforcement.js";
 import { addLineNotes, addNote, editNote, listNotes, setResolved } from "./notes.js";
 import { DEFAULT_API_URL, readBranches, readPipeline } from "./pipeline.js";
-import { openProject, type Project, unlessRefused } from "./project.js";
+import { openProject, type Project } from "./project.js";
 import { readRequest } from "./request.js";
 import { setStatus } from "./status.js";
 
@@ -46,5 +46,5 @@ async function canWrite({ rest, path }: Project, { id }: HostComment["author"]):
   // `all` takes in the members of the groups above the project, and of those that it is shared with.
   const member = fieldsOf(await unlessRefused([404], rest.get(`${path}/members/all/${encodeURIComponent(id)}`)));
   const isActive = member.state === "active" && member.membership_state !== "awaiting";
-  return isActive && Number(member.access_level) >= DEVELOPER;
+  return isActive && typeof member.access_level === "number" && member.access_level >= DEVELOPER;
 }

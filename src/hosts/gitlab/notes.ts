@@ -1,37 +1,38 @@
 // A merge request's comments. GitLab calls them notes, and groups them in discussions.
 import { fieldsOf, textOf } from "../../domain/basics.js";
-import type { HostComment, LineComment } from "../code-host.js";
-import { type Project, requestPath, unlessRefused } from "./project.js";
-
-type Fields = Record<string, unknown>;
+import { type HostComment, type LineComment, unlessRefused } from "../code-host.js";
+import { type Fields, idOf, itemsOf, unexpected } from "../fields.js";
+import { type Project, requestPath } from "./project.js";
 
 export async function listNotes(project: Project, number: number): Promise<HostComment[]> {
   const [account, discussions] = await Promise.all([
     project.rest.get("/user"),
     project.rest.list(`${requestPath(project, number)}/discussions`),
   ]);
-  return discussions
-    .flatMap((discussion) => commentsOf(fieldsOf(discussion), fieldsOf(account).id))
+  // Without it our summary would be posted again, and a command of our own account would count.
+  const ourId = idOf(fieldsOf(account).id) ?? unexpected("the token's account");
+  return itemsOf(discussions)
+    .flatMap((discussion) => commentsOf(discussion, ourId))
     .sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt) || Number(a.id) - Number(b.id));
 }
 
-function commentsOf(discussion: Fields, ourId: unknown): HostComment[] {
+function commentsOf(discussion: Fields, ourId: string): HostComment[] {
   // A system note stands under a person's name and can quote a title or a commit, but nobody said it.
-  const notes = (Array.isArray(discussion.notes) ? discussion.notes : []).map(fieldsOf).filter(({ system }) => !system);
+  const notes = itemsOf(discussion.notes).filter(({ system }) => !system);
   // A reply turns a note on the page into a discussion too, so only the type tells which are on lines.
   const isOnLine = notes[0]?.type === "DiffNote";
   const isResolved = notes.every(({ resolvable, resolved }) => !resolvable || resolved === true);
   return notes.map((note, at) => {
     const author = fieldsOf(note.author);
     return {
-      id: String(note.id),
+      id: idOf(note.id) ?? unexpected("a note"),
       body: textOf(note.body) ?? "",
-      author: { id: String(author.id), name: textOf(author.username) ?? "" },
-      isOurs: ourId !== undefined && author.id === ourId,
-      createdAt: textOf(note.created_at) ?? "",
+      author: { id: idOf(author.id) ?? "", name: textOf(author.username) ?? "" },
+      isOurs: idOf(author.id) === ourId,
+      createdAt: textOf(note.created_at) ?? unexpected("a note"),
       // Resolving a thread moves this time as well, and the API gives no way to tell that from an edit.
       isEdited: note.updated_at !== note.created_at,
-      thread: isOnLine ? { id: String(discussion.id), isFirst: at === 0, isResolved } : null,
+      thread: isOnLine ? { id: idOf(discussion.id) ?? unexpected("a thread"), isFirst: at === 0, isResolved } : null,
     };
   });
 }
@@ -64,7 +65,7 @@ export async function addLineNotes(
   if (comments.length === 0) return [];
   const path = requestPath(project, number);
   // The request's own `diff_refs` follow the newest push, whose lines may not be the reviewed ones.
-  const versions = (await project.rest.list(`${path}/versions`)).map(fieldsOf);
+  const versions = itemsOf(await project.rest.list(`${path}/versions`));
   const version = versions.find(({ head_commit_sha }) => head_commit_sha === commit);
   if (!version) return [...comments];
   const unplaced: LineComment[] = [];

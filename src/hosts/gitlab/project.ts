@@ -1,4 +1,4 @@
-import { type Access, type Address, HostError } from "../code-host.js";
+import type { Access, Address } from "../code-host.js";
 import { createRest, type Rest } from "../rest.js";
 
 /** A connection to one project. */
@@ -12,7 +12,7 @@ export interface Project {
 
 const CURES: Readonly<Record<number, string>> = {
   401: "Set GITLAB_TOKEN to an access token that has not expired. CI_JOB_TOKEN cannot do this.",
-  403: "The token needs the Developer role, and the api scope to write.",
+  403: "The token needs the Developer role and the api scope; for a status on a protected branch, the right to merge.",
 };
 
 export function openProject({ apiUrl, repository }: Address, access: Access): Project {
@@ -23,14 +23,4 @@ export function openProject({ apiUrl, repository }: Address, access: Access): Pr
 
 export function requestPath({ path }: Project, number: number): string {
   return `${path}/merge_requests/${number}`;
-}
-
-/** The answer, or null if GitLab refuses with one of these statuses. */
-export async function unlessRefused<T>(statuses: readonly number[], call: Promise<T>): Promise<T | null> {
-  try {
-    return await call;
-  } catch (error) {
-    if (error instanceof HostError && statuses.some((status) => status === error.status)) return null;
-    throw error;
-  }
 }

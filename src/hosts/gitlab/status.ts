@@ -2,8 +2,9 @@
 // pipeline, a lone success stands in for all the jobs that failed. So the pipeline is always found first.
 import { type Environment, fieldsOf } from "../../domain/basics.js";
 import { oneLine } from "../../domain/text.js";
-import { CHECK_NAME, type CommitStatus, HostError } from "../code-host.js";
-import { type Project, requestPath, unlessRefused } from "./project.js";
+import { CHECK_NAME, type CommitStatus, HostError, isStatus, unlessRefused } from "../code-host.js";
+import { type Fields, itemsOf, unexpected } from "../fields.js";
+import { type Project, requestPath } from "./project.js";
 
 /** For a description, and for a URL. */
 const MOST_CHARACTERS = 255;
@@ -40,7 +41,7 @@ export async function setStatus(
 }
 
 function isNameTaken(error: unknown): boolean {
-  return error instanceof HostError && error.status === 400 && error.message.includes("has already been taken");
+  return isStatus(error, 400) && error.message.includes("has already been taken");
 }
 
 /** The pipeline that this job is part of, if it is for that commit or for a temporary merge of it. */
@@ -56,12 +57,13 @@ function ownPipeline({ name }: Project, env: Environment, commit: string): Place
 async function findPlace(project: Project, sha: string): Promise<Place> {
   const pipelines = await listIfOffered(project, "/pipelines", { sha });
   const newest = pipelines.find(({ source }) => source === "merge_request_event") ?? pipelines[0];
-  if (newest) return { sha, pipelineId: Number(newest.id) };
+  if (newest) return { sha, pipelineId: numberOf(newest.id) };
   const requests = await listIfOffered(project, `/repository/commits/${encodeURIComponent(sha)}/merge_requests`);
   for (const { iid } of requests.filter((request) => request.state === "opened" && request.sha === sha)) {
-    if (fieldsOf(await project.rest.get(requestPath(project, Number(iid)))).head_pipeline) {
+    const number = numberOf(iid);
+    if (fieldsOf(await project.rest.get(requestPath(project, number))).head_pipeline) {
       const message =
-        `No status was set: the pipeline of merge request ${Number(iid)} is for another commit or runs in a fork, ` +
+        `No status was set: the pipeline of merge request ${number} is for another commit or runs in a fork, ` +
         "and GitLab would put a new one in its place. Publish from a job of that pipeline, run in this project.";
       throw new HostError(message, null);
     }
@@ -69,11 +71,11 @@ async function findPlace(project: Project, sha: string): Promise<Place> {
   return { sha };
 }
 
+function numberOf(id: unknown): number {
+  return typeof id === "number" ? id : unexpected("a pipeline");
+}
+
 /** A project that has switched off CI or merge requests refuses to list them. */
-async function listIfOffered(
-  { rest, path }: Project,
-  part: string,
-  query?: Record<string, string>,
-): Promise<Record<string, unknown>[]> {
-  return (await unlessRefused([403, 404], rest.list(path + part, query)))?.map(fieldsOf) ?? [];
+async function listIfOffered({ rest, path }: Project, part: string, query?: Record<string, string>): Promise<Fields[]> {
+  return itemsOf(await unlessRefused([403, 404], rest.list(path + part, query)));
 }
