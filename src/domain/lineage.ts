@@ -60,7 +60,7 @@ export function parseFamilies(names: readonly string[], aliases: FamilyAliases =
   }
   const added = aliasedBy(aliases, () => true);
   return sortedSet(
-    typed.flatMap((name) => {
+    typed.flatMap(withListedNames).flatMap((name) => {
       const key = tidy(name);
       const family = KNOWN_NAMES.get(key) ?? added.find((other) => other === key);
       const families = [...(family === undefined ? [] : [family]), ...familiesOf(key, aliases)];
@@ -72,6 +72,14 @@ export function parseFamilies(names: readonly string[], aliases: FamilyAliases =
       );
     }),
   );
+}
+
+/** Read as a model's name, `claude/codex` or `anthropic opnai` would lose a family, which could then be seated. */
+function withListedNames(text: string): string[] {
+  const words = tidy(text).split(/[\s;/]+/);
+  const isName = (word: string): boolean =>
+    KNOWN_NAMES.has(word) || (word.length > 4 && PUBLISHERS.has(mistypedFamily(word) ?? ""));
+  return words.length > 1 && words.every(isName) ? [text, ...words] : [text];
 }
 
 /** The known name that this one is probably a typo of. As a new family, a typo would make a model look independent. */

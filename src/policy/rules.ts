@@ -21,12 +21,13 @@ const SEVERAL_GLOBS = 'may be one glob or several. Write a list: ["a/**", "b/**"
 
 /** Read as one glob, `a/**, b/**` would match nothing and nobody would notice. */
 function loneGlob(text: string, refuse: Refuse): string {
-  return /[,\n]|\*\s/.test(withoutBraces(text)) ? refuse(SEVERAL_GLOBS) : text;
+  return /^-|[\s,;]/.test(withoutBraces(text)) ? refuse(SEVERAL_GLOBS) : text;
 }
 
 /** Forms that mean something to other tools, and here would match less than their writer thinks. */
 const MISLEADING_GLOBS: [form: RegExp, fault: string][] = [
   [/\*(?:;|,\s)|\n/, SEVERAL_GLOBS],
+  [/^[“„‘]/, "is in curly quotes, which are read as part of it. Write straight ones."],
   [/^!(?!\()/, 'starts with "!", which makes no exception here. Name only the paths that are meant.'],
   [/\\(?:[\p{L}\p{N}_*]|$)/u, 'has a backslash between folders. Write "/".'],
   [/\/\*\*[^/]/, 'has "**" joined to a name. Write "**/*.sql" for any depth, or "*.sql" for one folder.'],
@@ -92,7 +93,8 @@ function ruleTitle(text: string, refuse: Refuse): string {
 }
 
 const listAt = (place: string, list: Rule, item: Rule = {}): Rules => ({ [place]: list, [`${place}.*`]: item });
-const namesAt = (place: string, item?: Rule) => listAt(place, { names: true }, item);
+const namesAt = (place: string) => listAt(place, { names: true });
+const wordsAt = (place: string, item?: Rule) => listAt(place, { words: true }, item);
 const globsAt = (place: string) => listAt(place, { text: loneGlob }, { text: glob });
 
 export const POLICY_RULES: Rules = Object.assign(
@@ -119,12 +121,12 @@ export const POLICY_RULES: Rules = Object.assign(
     "mutation.exclude_tests": { text: loneGlob },
     "trusted_keys.*": { text: publicKey },
   } satisfies Rules,
-  ...["dev_providers", "allow_families", "families.*", "agents.*"].map((place) => namesAt(place)),
-  ...TIERS.map((tier) => namesAt(`required_gates.${tier}`, { text: gateName })),
-  ...["callback", "tunnel", "content"].map((kind) => namesAt(`change_indicators.${kind}_hosts`)),
-  namesAt("trajectory.allow.*.covers", lowerCase),
-  namesAt("gates.*.needs", { text: gateName }),
-  namesAt("gates.*.env", { text: variableName }),
+  ...["dev_providers", "allow_families", "families.*", "agents.*"].map(namesAt),
+  ...TIERS.map((tier) => wordsAt(`required_gates.${tier}`, { text: gateName })),
+  ...["callback", "tunnel", "content"].map((kind) => wordsAt(`change_indicators.${kind}_hosts`)),
+  wordsAt("trajectory.allow.*.covers", lowerCase),
+  wordsAt("gates.*.needs", { text: gateName }),
+  wordsAt("gates.*.env", { text: variableName }),
   ...[
     "exclude",
     "change_indicators.report_only_paths",

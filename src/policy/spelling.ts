@@ -7,7 +7,7 @@ export const NO_COST_CAP = ["none", "off", "unlimited"];
 export const GATE_NAME_RULE = 'Use up to 64 letters, digits, ".", "_" or "-", and start with a letter or digit.';
 
 /** `data_privacy`, `Data-Privacy` and `dataPrivacy` are one word. */
-export function fold(text: string): string {
+function fold(text: string): string {
   return text.toLowerCase().replace(/[\s_-]/g, "");
 }
 
@@ -21,6 +21,11 @@ export function splitNames(text: string): string[] {
     .split(/[,\n]/)
     .map((name) => name.trim())
     .filter(Boolean);
+}
+
+/** For names that never hold a space, such as those of gates, hosts and variables. */
+export function splitWords(text: string): string[] {
+  return text.match(/[^\s,;]+/g) ?? [];
 }
 
 export function toBoolean(text: string): boolean | undefined {

@@ -2,7 +2,7 @@
 import { isObject, own } from "../domain/basics.js";
 import { schemaFaults } from "../domain/validate.js";
 import { fileError, readDocument } from "./document.js";
-import { findWord, fold, splitNames, toBoolean, toNumber } from "./spelling.js";
+import { findWord, splitNames, splitWords, toBoolean, toNumber } from "./spelling.js";
 
 /** The part of JSON Schema that the two files use. */
 export interface Schema {
@@ -25,6 +25,8 @@ export interface Rule {
   key?: (key: string, refuse: Refuse) => string;
   /** A list of names, in which a comma or a new line parts two items. */
   names?: true;
+  /** A list in which a space parts two items as well. */
+  words?: true;
 }
 
 /** By place, with `*` for any item or chosen key: `gates.*.needs`. */
@@ -50,28 +52,32 @@ export function readTidy(text: string, file: string, schema: Schema, rules: Rule
 
 /** What cannot be tidied is left as it is, for the schema to name. */
 function tidy(written: unknown, schema: Schema, place: Place): unknown {
-  const { text: rewrite, names } = ruleAt(place);
+  const { text: rewrite } = ruleAt(place);
   let value: unknown = isObject(written) || Array.isArray(written) ? written : String(written ?? "").trim();
   if (typeof value === "string" && rewrite) value = rewrite(value, refuser(place));
 
-  if (schema.items) {
-    const { items } = schema;
-    const list = value === "" ? [] : [value].flat();
-    return list
-      .flatMap((item) => (names && typeof item === "string" ? splitNames(item) : [item]))
-      .map((item, index) => tidy(item, items, within(place, String(index), "*")));
-  }
-  if (schema.type === "object") {
-    if (value === "") return {};
-    return isObject(value) ? tidyEntries(value, schema, place) : value;
-  }
+  if (schema.items) return tidyItems(value, schema.items, place);
+  // A rule may have read a word such as "none" as no value.
+  if (schema.type === "object" && value != null) return tidyEntries(value === "" ? {} : value, schema, place);
   return typeof value === "string" ? tidyScalar(value, schema, refuser(place)) : value;
 }
 
-function tidyEntries(value: Record<string, unknown>, schema: Schema, place: Place): Record<string, unknown> {
+function tidyItems(value: unknown, schema: Schema, place: Place): unknown[] {
+  const { names, words } = ruleAt(place);
+  const split = words ? splitWords : names && splitNames;
+  return (value === "" ? [] : [value].flat())
+    .flatMap((item) => (split && typeof item === "string" ? split(item) : [item]))
+    .map((item, index) => tidy(item, schema, within(place, String(index), "*")));
+}
+
+function tidyEntries(value: unknown, schema: Schema, place: Place): Record<string, unknown> {
   const { properties = {}, additionalProperties: chosen } = schema;
   const { key: rewrite = (key: string) => key } = ruleAt(place);
   const refuse = refuser(place);
+  if (!isObject(value)) {
+    const keys = schema.properties ? ` Its keys are ${Object.keys(properties).join(", ")}.` : "";
+    return refuse(`must be a map of "key: value" entries.${keys}`);
+  }
   const spellings = new Map<string, string>();
 
   const entries = Object.entries(value).map(([written, item]) => {
@@ -90,7 +96,13 @@ function tidyScalar(text: string, schema: Schema, refuse: Refuse): unknown {
   const types = [schema.type].flat();
   const nullable = types.includes("null") || schema.enum?.includes(null);
   if (nullable && ["", "null", "none"].includes(text.toLowerCase())) return null;
-  if (schema.enum) return schema.enum.find((word) => word !== null && fold(word) === fold(text)) ?? text;
+  if (schema.enum)
+    return (
+      findWord(
+        text,
+        schema.enum.filter((word) => word !== null),
+      ) ?? text
+    );
   if (types.includes("boolean")) {
     return toBoolean(text) ?? refuse(`must be true or false, not ${JSON.stringify(text)}.`);
   }

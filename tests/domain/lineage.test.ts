@@ -89,8 +89,11 @@ describe("parseFamilies", () => {
     expect(parseFamilies(typed)).toEqual(["anthropic", "google", "meta", "mistral", "openai", "xai"]);
   });
 
-  it("loses no family from a list typed with spaces", () => {
-    expect(parseFamilies(["claude openai"])).toEqual(["anthropic", "openai"]);
+  it("loses no family from a list typed without commas", () => {
+    for (const typed of ["claude openai", "Claude/Codex", "anthropic; openai"])
+      expect(parseFamilies([typed])).toEqual(["anthropic", "openai"]);
+    expect(() => parseFamilies(["anthropic opnai"])).toThrow(/"opnai".*Did you mean "openai"/);
+    expect(parseFamilies(["Claude Code", "grok beta"])).toEqual(["anthropic", "xai"]);
   });
 
   it("refuses an unknown name with a suggestion and the cure", () => {
