@@ -12,6 +12,18 @@ const hunk = (old_start, old_lines, new_start, new_lines) => ({ old_start, old_l
 const latin1 = (text) => Buffer.from(text, "latin1");
 const filesOf = async (sample) => Object.fromEntries((await changeOf(sample)).files.map((file) => [file.path, file]));
 
+/** A commit on `parent` that holds these blobs and nothing else. Writing no files keeps large cases quick. */
+function commitOf(sample, parent, entries) {
+  const input = entries.map(([name, blob]) => `100644 blob ${blob}\t${name}\n`).join("");
+  const tree = execFileSync("git", ["mktree"], { cwd: sample.dir, env: sample.env, input }).toString().trim();
+  return sample.git("commit-tree", "-p", parent, "-m", "Change", tree);
+}
+
+const blobOf = ({ dir, env }, input) =>
+  execFileSync("git", ["hash-object", "-w", "--stdin"], { cwd: dir, env, input }).toString().trim();
+
+const copies = (length, blob) => Array.from({ length }, (_, n) => [n, blob]);
+
 test("every name is one file, under its real path", async () => {
   const names = [
     "Ávila/pay.ts",
@@ -168,42 +180,40 @@ test("an empty diff blocks, even with commits in it", async () => {
 });
 
 test("301 files and 25,000 lines are read whole, by as many processes as one file", async () => {
-  const files = (count, last) =>
-    Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${1000 + n}`, `${`${n}\n`.repeat(83)}${last}\n`]));
-  const sample = onFeature(files(301, "old"));
+  const sample = onFeature();
+  const [old, marked] = ["old", "marker"].map((last) => blobOf(sample, `${"line\n".repeat(83)}${last}\n`));
+  const base = commitOf(sample, "main", copies(301, old));
   const bin = scratchFolder();
   const script = `#!/bin/sh\necho >> '${bin}/calls'\nPATH='${sample.env.PATH}' exec git "$@"\n`;
   writeFileSync(join(bin, "git"), script, { mode: 0o755 });
   const read = async (count) => {
-    sample.write(files(count, "marker"));
+    const head = commitOf(sample, base, [...copies(count, marked), ...copies(301, old).slice(count)]);
     writeFileSync(join(bin, "calls"), "");
-    const change = await changeOf(sample, undefined, { PATH: bin });
+    const change = await changeOf(sample, `${base}...${head}`, { PATH: bin });
     return { change, calls: readFileSync(join(bin, "calls")).length };
   };
   const [small, large] = [await read(1), await read(301)];
   expect(large.calls).toBe(small.calls);
   expect(large.change.files).toHaveLength(301);
-  const last = { after: { text: `${"300\n".repeat(83)}marker\n` }, hunks: [hunk(84, 1, 84, 1)] };
+  const last = { after: { text: `${"line\n".repeat(83)}marker\n` }, hunks: [hunk(84, 1, 84, 1)] };
   expect(large.change.files.at(-1)).toMatchObject(last);
 });
 
 test("past the size limit an asset is listed, a deletion is allowed, and anything else blocks", async () => {
   const sample = onFeature();
-  sample.commit({ "film.mp4": Buffer.alloc(MAX_FILE_BYTES + 1) });
-  expect((await changeOf(sample, "HEAD~1")).files).toMatchObject([{ content: "binary" }]);
-  sample.git("mv", "film.mp4", "dump.sql");
-  sample.git("commit", "-q", "-m", "Rename");
-  await expect(changeOf(sample, "HEAD~1")).rejects.toMatchObject(refusal("blocked", '"dump.sql" is over 32 MiB'));
-  sample.commit({ "dump.sql": null });
-  expect((await changeOf(sample, "HEAD~1")).files).toMatchObject([{ status: "deleted", content: "binary" }]);
+  const blob = blobOf(sample, Buffer.alloc(MAX_FILE_BYTES + 1));
+  const asset = commitOf(sample, "main", [["film.mp4", blob]]);
+  const renamed = commitOf(sample, asset, [["dump.sql", blob]]);
+  const changeIn = (commit) => changeOf(sample, `${commit}^...${commit}`);
+  expect((await changeIn(asset)).files).toMatchObject([{ path: "README.md" }, { content: "binary" }]);
+  await expect(changeIn(renamed)).rejects.toMatchObject(refusal("blocked", '"dump.sql" is over 32 MiB'));
+  const { files } = await changeIn(commitOf(sample, renamed, []));
+  expect(files).toMatchObject([{ status: "deleted", content: "binary" }]);
 });
 
 test("too many files block", async () => {
   const sample = onFeature();
-  const blob = sample.git("rev-parse", "HEAD:README.md");
-  const input = Array.from({ length: MAX_FILES + 1 }, (_, n) => `100644 blob ${blob}\t${n}\n`).join("");
-  const tree = execFileSync("git", ["mktree"], { cwd: sample.dir, env: sample.env, input }).toString().trim();
-  const head = sample.git("commit-tree", "-p", "HEAD", "-m", "Many", tree);
+  const head = commitOf(sample, "main", copies(MAX_FILES + 1, blobOf(sample, "a")));
   await expect(changeOf(sample, `main...${head}`)).rejects.toMatchObject(refusal("blocked", "limit is 20000"));
 });
 
@@ -212,13 +222,8 @@ test.each([
   ["bytes", "a".repeat(MAX_TEXT_BYTES / 128), "more than 128 MiB of text"],
 ])("text is read up to its limit in %s, in which every copy of a file counts", async (_, text, fact) => {
   const sample = onFeature();
-  sample.commit({ text });
-  const blob = sample.git("rev-parse", "HEAD:text");
-  const withCopies = (length) => {
-    const input = Array.from({ length }, (_, n) => `100644 blob ${blob}\t${n}\n`).join("");
-    const tree = execFileSync("git", ["mktree"], { cwd: sample.dir, env: sample.env, input }).toString().trim();
-    return changeOf(sample, `main...${sample.git("commit-tree", "-p", "main", "-m", "Copies", tree)}`);
-  };
+  const blob = blobOf(sample, text);
+  const withCopies = (count) => changeOf(sample, `main...${commitOf(sample, "main", copies(count, blob))}`);
   expect((await withCopies(127)).files.filter(({ after }) => after)).toHaveLength(127);
   await expect(withCopies(129)).rejects.toMatchObject(refusal("blocked", fact));
 });

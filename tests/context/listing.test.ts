@@ -50,6 +50,7 @@ test("every line that git calls changed is listed with git's number, and every o
     );
   const { sources, git } = await sourcesOf(tree(0), tree(1));
 
+  const patches = git("diff", "--unified=0", "HEAD~1").split(/^diff --git a\//m);
   expect(sources.length).toBeGreaterThan(40);
   for (const source of sources) {
     const listed = listDiff(source).split("\n");
@@ -58,7 +59,7 @@ test("every line that git calls changed is listed with git's number, and every o
     const after = linesOf(samples[source.path], 1);
 
     expect(listed.filter((line) => /^\d+ [-+]\|/.test(line)).map((line) => line.trimEnd())).toEqual(
-      changedLines(git("diff", "--unified=0", "HEAD~1", "--", source.path)),
+      changedLines(patches.find((patch) => patch.startsWith(`${source.path} `))),
     );
     expect(present).toEqual(numbers.map((number) => `${number} ${after[number - 1]}`));
     expect(numbers).toEqual([...new Set(numbers)].sort((a, b) => a - b));

@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { runProcess } from "../../src/system/process.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 import { isRunning } from "./processes.js";
@@ -71,11 +71,14 @@ describe("runProcess", () => {
   });
 
   it("on abort, kills a command that ignores the request to stop, then throws the reason", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
     const controller = new AbortController();
     let pid = "";
     const onOutput = (chunk) => {
       pid = chunk.toString();
       controller.abort(new Error("stop"));
+      vi.advanceTimersToNextTimer();
     };
     const running = run("trap '' TERM; echo $$; sleep 600", { signal: controller.signal, onOutput });
     await expect(running).rejects.toThrow("stop");
