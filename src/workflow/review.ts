@@ -8,10 +8,10 @@ import { sealExclusive } from "../store/seal.js";
 import { takeInComments } from "./comments/take-in.js";
 import { withCheckpoints } from "./continuation/checkpoint.js";
 import { continueFromEarlierRuns, continueFromNothing, incumbents } from "./continuation/continue.js";
+import { acceptRepeats } from "./continuation/repeats.js";
 import type { Host } from "./host.js";
 import { createRun, type IntakeOptions, type RunLabels, takeInChange } from "./intake.js";
-import type { NotesOptions } from "./notes.js";
-import { readNotes } from "./notes.js";
+import { type NotesOptions, readNotes } from "./notes.js";
 import { openSession, withRouter } from "./session.js";
 import { conclude, type ReviewResult, signingKeyFor } from "./steps/conclude.js";
 import { runAutomaticTriage } from "./steps/concurrences.js";
@@ -109,6 +109,7 @@ async function runPanel(
   }
   const session = openSession(briefed, router, checkpoint);
   await together<unknown>([runReviews(briefed, session), reruns.then(() => runFixChecks(briefed, session))]);
+  await acceptRepeats(briefed);
   const rebuttals = runRebuttals(briefed, session);
   await together<unknown>([rebuttals, runProofs(briefed, session, lab, rebuttals)]);
   await runAutomaticTriage(briefed, session);
