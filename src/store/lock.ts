@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import { ReviewError } from "../domain/errors.js";
+import { discardDrafts } from "./drafts.js";
 
 const POLL_MS = 100;
 
@@ -11,7 +12,9 @@ const STALE_MS = 10_000;
 export async function withLock<T>(dir: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   const release = await acquire(dir, signal);
   try {
-    return await work();
+    // Any that are there now are a killed writer's.
+    discardDrafts(dir);
+    return await work().finally(() => discardDrafts(dir));
   } finally {
     // Releasing fails only if the lock is already gone, which must not hide the result of the work.
     await release().catch(() => {});

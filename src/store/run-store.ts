@@ -1,9 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { basename, dirname, join, posix, relative, sep } from "node:path";
+import { rmSync } from "node:fs";
+import { basename, join, posix } from "node:path";
 import { sha256 } from "../domain/basics.js";
 import { isOutput, type OUTPUTS, PATHS, type RecordPath, type RunRecords } from "../domain/layout.js";
-import { writeWhole } from "../system/whole-file.js";
+import { newDraft, writeDraft, writeThrough } from "./drafts.js";
 import { kindOf } from "./kinds.js";
+import { readFolder, readIfPresent } from "./read-folder.js";
 import { addFile, type RunFiles, readRecords, recordFault } from "./records.js";
 
 type Output = (typeof OUTPUTS)[keyof typeof OUTPUTS];
@@ -26,6 +27,8 @@ export class RunStore {
   #records: RunRecords | undefined;
   /** The history number that each path was last given. */
   readonly #archived = new Map<string, number>();
+  /** The draft that holds the space for each reserved path. */
+  readonly #reserved = new Map<string, string>();
 
   constructor(readonly dir: string) {
     this.id = basename(dir);
@@ -70,6 +73,31 @@ export class RunStore {
     if (this.#files.get(path)?.equals(bytes)) return;
     this.#archive(path);
     this.#put(path, bytes);
+  }
+
+  /**
+   * Takes the disk space for a new record, and leaves `standIn` at its path for whoever finds this process dead. The
+   * store itself shows nothing there until `write` replaces it, so no seal or checkpoint covers a stand-in.
+   */
+  reserve<T>(path: RecordPath<T>, standIn: NoInfer<T>, extraBytes: number): void {
+    const bytes = Buffer.from(toJson(standIn));
+    const room = newDraft(this.dir);
+    // Written out, since a file that is only extended takes no space.
+    writeDraft(room, Buffer.alloc(bytes.length + extraBytes));
+    writeThrough(newDraft(this.dir), this.#fileAt(path), bytes);
+    this.#reserved.set(path, room);
+  }
+
+  /** How many records are reserved and not yet written. */
+  get reservations(): number {
+    return this.#reserved.size;
+  }
+
+  cancelReservation(path: string): void {
+    const room = this.#reserved.get(path);
+    if (!room) return;
+    this.#reserved.delete(path);
+    for (const file of [room, this.#fileAt(path)]) rmSync(file, { force: true });
   }
 
   /** Replaces a file that holds nothing of its own to keep: the seal, which only grows, or an output. */
@@ -122,12 +150,15 @@ export class RunStore {
     this.#put(numbered(n), bytes);
   }
 
-  #put(path: string, bytes: Buffer): void {
+  #fileAt(path: string): string {
     if (!/^(?:\w[\w.-]*\/)*\w[\w.-]*$/.test(path)) throw new Error(`Refusing to write outside the layout: ${path}`);
-    const file = join(this.dir, path);
-    mkdirSync(dirname(file), { recursive: true });
-    // No fsync: a record lost to a power cut reads as damaged or missing, and both block.
-    writeWhole(file, bytes);
+    return join(this.dir, path);
+  }
+
+  #put(path: string, bytes: Buffer): void {
+    const draft = this.#reserved.get(path) ?? newDraft(this.dir);
+    this.#reserved.delete(path);
+    writeThrough(draft, this.#fileAt(path), bytes);
     this.#keep(path, bytes);
     if (!isOutput(path)) this.#updateRecords(path, bytes);
   }
@@ -151,23 +182,4 @@ export class RunStore {
 function contextHash(path: string, bytes: Buffer): string | null {
   const named = posix.parse(path).name;
   return path === PATHS.context(named) && sha256(bytes) === named ? named : null;
-}
-
-function* readFolder(dir: string): Iterable<[string, Buffer | null]> {
-  for (const entry of readdirSync(dir, { recursive: true, withFileTypes: true })) {
-    if (entry.isDirectory()) continue;
-    const file = join(entry.parentPath, entry.name);
-    // Readers take no lock, so a writer's temporary file can be renamed between the listing and the read.
-    const bytes = entry.isFile() ? readIfPresent(file) : null;
-    if (bytes !== undefined) yield [relative(dir, file).split(sep).join("/"), bytes];
-  }
-}
-
-function readIfPresent(file: string): Buffer | undefined {
-  try {
-    return readFileSync(file);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
-  }
 }

@@ -1,5 +1,6 @@
 import { sortedSet } from "../domain/basics.js";
 import { isHandEdited, OUTPUTS, PATHS } from "../domain/layout.js";
+import { discardDrafts } from "./drafts.js";
 import { type RunStore, toJson } from "./run-store.js";
 import { readStoredVerdict } from "./stored-verdict.js";
 
@@ -26,6 +27,8 @@ function hasHadVerdict({ files }: RunStore): boolean {
 
 /** For a store that had the run to itself while the change's own code ran: seals what it wrote and marks the rest. */
 export function sealExclusive(store: RunStore): void {
+  // A write that failed can leave a draft of ours.
+  discardDrafts(store.dir);
   seal(store);
   const ours = new Set(store.paths);
   store.reload();

@@ -1,3 +1,4 @@
+import { parseJson } from "../domain/json.js";
 import { choice, map, string } from "../domain/schema.js";
 import { schemaFaults } from "../domain/validate.js";
 import type { Verdict } from "../domain/verdict.js";
@@ -20,11 +21,6 @@ export type StoredVerdict = Pick<Verdict, "verdict" | "attestation"> &
 
 /** Null when there is no verdict, or none that can be read. */
 export function readStoredVerdict(text: string | undefined): StoredVerdict | null {
-  if (text === undefined) return null;
-  try {
-    const value: unknown = JSON.parse(text);
-    return schemaFaults(storedVerdictSchema, value).length === 0 ? (value as StoredVerdict) : null;
-  } catch {
-    return null;
-  }
+  const value = parseJson(text ?? "");
+  return schemaFaults(storedVerdictSchema, value).length === 0 ? (value as StoredVerdict) : null;
 }

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { aggregate } from "../../src/aggregator/aggregate.js";
@@ -79,6 +88,25 @@ describe("the store", () => {
       blocked("seal-broken", { files: [path] }),
       blocked("record-foreign", { files: [planted] }),
     ]);
+  });
+
+  it("shows a reserved record's stand-in to others alone, and writes the record into the room that it took", () => {
+    const store = goodRun().store();
+    const [call] = store.records.calls.values();
+    const [kept, cancelled] = ["8888-kept", "9999-cancelled"].map((id) => ({ ...call, id, outcome: "interrupted" }));
+    const before = store.paths;
+    for (const one of [kept, cancelled]) store.reserve(PATHS.call(one.id), one, 50_000);
+    expect([store.paths, new RunStore(store.dir).records.calls.get(kept.id)]).toEqual([before, kept]);
+    const file = join(store.dir, PATHS.call(kept.id));
+    const drafts = join(store.dir, ".drafts/node_modules");
+    const rooms = readdirSync(drafts).map((name) => statSync(join(drafts, name)));
+    expect(rooms.map(({ size }) => size > 50_000)).toEqual([true, true]);
+
+    store.write(PATHS.call(kept.id), { ...kept, outcome: "accepted" });
+    store.cancelReservation(PATHS.call(cancelled.id));
+    expect(rooms.map(({ ino }) => ino)).toContain(statSync(file).ino);
+    expect(store.records.calls.get(kept.id).outcome).toBe("accepted");
+    expect(new RunStore(store.dir).records).toEqual(store.records);
   });
 
   it("takes a link for damage", () => {

@@ -1,14 +1,17 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { OUTPUTS } from "../../src/domain/layout.js";
 import { scriptedReview } from "../../src/drills/scripted-router.js";
+import { aggregate } from "../../src/index.js";
+import { listRuns } from "../../src/store/run-root.js";
 import { faultsEveryFile, largeChange, windowOf } from "../rounds/support.js";
 import { codesOf, readRecord, scriptedCatalog, startProgram } from "../support/project.js";
 import { served } from "../workflow/support.js";
 import { all, bug, concurs, FIXED, refutes, reviewed, silent, statusesOf, triageProject } from "./support.js";
 
 const never = () => new Promise(() => {});
+const newestRun = ({ dir }) => listRuns(join(dir, ".adversarial-review"))[0];
 
 test.each(["SIGINT", "SIGKILL"])("after %s the next review pays only for what is missing", async (signal) => {
   const project = await triageProject({ script: (request) => bug()(request) ?? never() });
@@ -43,10 +46,8 @@ test.each([
   expect(findings.map(({ file }) => file).filter((file) => file !== "src/f9.js")).toHaveLength(9);
 });
 
-function checkpointedCalls({ dir }) {
-  const root = join(dir, ".adversarial-review");
-  const run = readdirSync(root).find((name) => name.startsWith("run-"));
-  const { payload } = JSON.parse(readFileSync(join(root, run, OUTPUTS.checkpoint), "utf8"));
+function checkpointedCalls(project) {
+  const { payload } = JSON.parse(readFileSync(join(newestRun(project), OUTPUTS.checkpoint), "utf8"));
   return Object.keys(JSON.parse(atob(payload)).predicate.files).filter((path) => path.startsWith("panel/calls/"));
 }
 
@@ -83,11 +84,57 @@ test("interrupted calls count against the cap, even after a run that died before
   const controller = new AbortController();
   const interrupted = project.again(() => never(controller.abort()), { ...cap(1.5), signal: controller.signal });
   await expect(interrupted).rejects.toMatchObject({ code: "interrupted" });
-  const root = join(project.dir, ".adversarial-review");
-  const run = readdirSync(root).find((name) => name.startsWith("run-"));
-  cpSync(join(root, run, "run.json"), join(root, `${run}-9`, "run.json"));
+  cpSync(join(newestRun(project), "run.json"), join(`${newestRun(project)}-9`, "run.json"));
 
   expect(await project.again(costly, cap(1.5))).toMatchObject({ verdict: "BLOCKED", sent: [] });
+});
+
+test("calls in flight at a SIGKILL are on the record and count against the cap, with no key to sign them", async () => {
+  const project = await triageProject({ catalog, script: never });
+  const unsigned = { env: { ...cap(2.5).env, CI: "true" } };
+  const { child, result } = startProgram(["review"], project.host(unsigned));
+  await vi.waitFor(() => expect(project.requests).toHaveLength(2), { timeout: 20_000 });
+  child.kill("SIGKILL");
+  await result;
+  const killed = newestRun(project);
+  const resumed = await project.again(costly, unsigned);
+  expect([resumed.sent, readRecord(resumed, "carried.json").spent_usd]).toEqual([[], 2]);
+
+  // Spares the test the wait for the lock to go stale.
+  utimesSync(`${killed}.lock`, 0, 0);
+  expect((await aggregate(project.host({ run: killed }))).coverage.cost_usd).toBe(2);
+  expect(readdirSync(killed)).not.toContain(".drafts");
+});
+
+/** Reviews with something in the way of a record, from the moment that the first seat begins. */
+function reviewObstructed(project, obstruct) {
+  const onProgress = ({ task }) => task.startsWith("review") && obstruct(newestRun(project));
+  return expect(project.again(bug(), { onProgress })).rejects.toHaveProperty("syscall");
+}
+
+test("a call that cannot be put on the record is not sent", async () => {
+  const project = await triageProject();
+  await reviewObstructed(project, (run) => writeFileSync(join(run, "panel/calls"), ""));
+  expect(project.requests).toEqual([]);
+});
+
+test("a finding that reached no report carries over, even once its run has a signed verdict", async () => {
+  const project = await triageProject();
+  await reviewObstructed(project, (run) => mkdirSync(join(run, "panel/security.json"), { recursive: true }));
+  expect(codesOf(await aggregate(project.host({})))).toContain("reply-not-taken-in");
+  expect(statusesOf(await project.again(silent))).toEqual({ "security-1": "open" });
+});
+
+test("a dissent that no checkpoint covers still keeps its finding from being dismissed", async () => {
+  const project = await triageProject();
+  let signed: Buffer;
+  const first = await project.again((request) => {
+    if (request.phase === "concurrence") signed = readFileSync(join(newestRun(project), OUTPUTS.checkpoint));
+    return all(bug(), refutes())(request);
+  });
+  for (const output of Object.values(OUTPUTS)) rmSync(join(first.run_dir, output), { force: true });
+  writeFileSync(join(first.run_dir, OUTPUTS.checkpoint), signed);
+  expect(statusesOf(await project.again(all(refutes(), concurs)))).toEqual({ "security-1": "open" });
 });
 
 test("at CRITICAL, where nothing is reused, a cap that covers a whole review is enough", async () => {

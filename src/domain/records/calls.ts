@@ -1,4 +1,5 @@
 import type { FromSchema } from "json-schema-to-ts";
+import { sum } from "../basics.js";
 import { CALL_FAULTS } from "../chat.js";
 import { partSchema } from "../material.js";
 import { sourceSchema } from "../policy.js";
@@ -22,6 +23,16 @@ import { askedSchema, lookupSchema } from "./lookups.js";
 
 const PHASES = ["panel", "rebuttal", "concurrence", "fix_check", "proof", "proof_check"] as const;
 export type Phase = (typeof PHASES)[number];
+
+/** As people read them. */
+export const PHASE_NAMES: Record<Phase, string> = {
+  panel: "review",
+  rebuttal: "rebuttal",
+  concurrence: "concurrence",
+  fix_check: "fix check",
+  proof: "proof",
+  proof_check: "proof check",
+};
 
 const OUTCOMES = [
   "accepted",
@@ -95,7 +106,7 @@ export type Call = FromSchema<typeof callSchema>;
 export function spentOn(calls: Iterable<Call>): { usd: number; unknownCalls: number } {
   const paidHere = [...calls].filter(({ carried_from }) => carried_from === undefined);
   // Whole billionths add up the same in any order.
-  const billionths = paidHere.reduce((sum, { cost }) => sum + Math.round((cost ?? 0) * 1e9), 0);
+  const billionths = sum(paidHere.map(({ cost }) => Math.round((cost ?? 0) * 1e9)));
   return { usd: Math.round(billionths / 1e3) / 1e6, unknownCalls: paidHere.filter(({ cost }) => cost === null).length };
 }
 

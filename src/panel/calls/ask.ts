@@ -1,25 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ChatResult } from "../../domain/chat.js";
-import type { Call, Outcome, Phase } from "../../domain/records/calls.js";
+import { type Call, type Outcome, PHASE_NAMES } from "../../domain/records/calls.js";
 import { clipped } from "../../domain/text.js";
 import { retryDelayMs } from "../../router/backoff.js";
-import type { Router } from "../../router/client.js";
-import type { Desk, Question } from "../desk.js";
-import type { Budget } from "./budget.js";
-import { assumeWorst, costOf } from "./cost.js";
+import type { Question } from "../desk.js";
 import { firstAttempt, mayBeDueToTools, nextRequest } from "./lookup-offer.js";
 import { type Turn, takeTurn } from "./lookup-turns.js";
 import type { Attempt } from "./messages.js";
-import { type Judgement, judge, recordCall } from "./record.js";
 import type { SizedRequest } from "./request.js";
+import { type Reply, type Sender, sendPaid } from "./send.js";
 import { writeSummary } from "./summary.js";
 
 /** A desk with a router to send its questions to. */
-export interface Session extends Desk {
-  router: Router;
-  budget: Budget;
-  signal: AbortSignal;
-  /** Called after each answer is recorded, so that a run that is killed loses none that it paid for. */
+export interface Session extends Sender {
+  /** Called after each answer is recorded, so that the next run can reuse it if this one is killed. */
   checkpoint(): void;
 }
 
@@ -47,27 +40,9 @@ export const BEYOND_THE_MODEL: Stop["cause"][] = ["unauthorized", "unreachable",
 
 const MAX_CORRECTION = 800;
 
-const TASK_NAMES: Record<Phase, string> = {
-  panel: "review",
-  rebuttal: "rebuttal",
-  concurrence: "concurrence",
-  fix_check: "fix check",
-  proof: "proof",
-  proof_check: "proof check",
-};
-
-const NO_RESULT: ChatResult = {
-  content: "",
-  truncated: false,
-  servedModel: null,
-  provider: null,
-  usage: null,
-  fault: null,
-};
-
-/** Asks until there is an answer on the record, or a reason why not. Throws only when the signal fires. */
+/** Asks until there is an answer on the record, or a reason why not. Throws if the signal fires or the disk fails. */
 export async function ask<T>(session: Session, question: Question<T>): Promise<Stop | null> {
-  const task = `${TASK_NAMES[question.phase]} ${question.topic}`;
+  const task = `${PHASE_NAMES[question.phase]} ${question.topic}`;
   const { model } = question.reviewer;
   session.onProgress({ task, state: "started", detail: model });
   const end = await askUntilDone(session, question);
@@ -101,10 +76,10 @@ async function askUntilDone<T>(session: Session, question: Question<T>): Promise
 async function retry<T>(
   { signal }: Session,
   attempt: Attempt,
-  { call, retryAfterMs }: Sent<T>,
+  { call, result }: Sent<T>,
   failures: number,
 ): Promise<Attempt | null> {
-  const delay = retryDelayMs(failures, retryAfterMs);
+  const delay = retryDelayMs(failures, result.fault?.retryAfterMs ?? null);
   const dropsTools = mayBeDueToTools(call, failures);
   if (delay === null || (!dropsTools && failures >= (MAX_ATTEMPTS[call.outcome] ?? 1))) return null;
   const adjusted = adjust(attempt, call);
@@ -120,52 +95,24 @@ function adjust(attempt: Attempt, { outcome, detail }: Call): Attempt {
   return { ...attempt, correction: clipped(detail, MAX_CORRECTION), toolSession: null };
 }
 
-function tooLong<T>({ reviewer }: Question<T>, { promptTokens }: SizedRequest): Stop {
-  const size = `about ${promptTokens} tokens, and ${reviewer.model} holds ${reviewer.context_tokens} with its reply`;
-  return { cause: "too_long", message: `The request takes ${size}. Pin a model with a larger window.` };
-}
-
-interface Sent<T> {
-  call: Call;
-  answer: T | null;
-  retryAfterMs: number | null;
+interface Sent<T> extends Reply<T> {
   /** Set if the reply asked for look-ups. */
   turn: Turn | null;
 }
 
-/** One paid attempt, with the look-ups that its reply asks for. */
+/** One attempt, with the look-ups that its reply asks for. */
 async function send<T>(session: Session, question: Question<T>, attempt: Attempt): Promise<Sent<T> | Stop> {
-  const { router, budget, signal, lookups } = session;
-  const { request, roomBytes } = nextRequest(session, budget, question, attempt);
+  const { budget, lookups } = session;
+  const offer = nextRequest(session, budget, question, attempt);
+  const { request, roomBytes } = offer;
   if (!request.fits) return tooLong(question, request);
-  const { body, worstCost } = request;
-  const book = await budget.reserve(worstCost, question.reviewer.model);
-  if (!book) return OVER_BUDGET;
-  const wasSent = !signal.aborted;
-  const started = performance.now();
-  const result = await router.complete(body, signal, { ...question, worstCost }).catch((error: unknown) => {
-    if (signal.aborted && wasSent) return null;
-    book(0);
-    throw error;
-  });
-  const cost = result ? costOf(result, question.reviewer, worstCost) : assumeWorst(worstCost);
-  book(cost.cost);
-  const judgement: Judgement<T> = result
-    ? judge(question, result, roomBytes !== null)
-    : { outcome: "interrupted", detail: "The review was interrupted." };
-  const latency_ms = Math.round(performance.now() - started);
-  const recorded = await recordCall(session, question, {
-    result: result ?? NO_RESULT,
-    judgement,
-    ...cost,
-    transport: "http",
-    latency_ms,
-    lookups: attempt.turns.flatMap((turn) => turn.lookups),
-    ...(roomBytes !== null && { tools_offered: true }),
-  });
-  if (!result) throw signal.reason;
-  const { call } = recorded;
-  const looksUp = call.outcome === "looked_up" && lookups && roomBytes !== null;
-  const turn = looksUp ? await takeTurn(session, lookups, { call, result, roomBytes }) : null;
-  return { ...recorded, turn, retryAfterMs: result.fault?.retryAfterMs ?? null };
+  const reply = await sendPaid(session, question, offer, attempt);
+  if (!reply) return OVER_BUDGET;
+  const looksUp = reply.call.outcome === "looked_up" && lookups && roomBytes !== null;
+  return { ...reply, turn: looksUp ? await takeTurn(session, lookups, { ...reply, roomBytes }) : null };
+}
+
+function tooLong<T>({ reviewer }: Question<T>, { promptTokens }: SizedRequest): Stop {
+  const size = `about ${promptTokens} tokens, and ${reviewer.model} holds ${reviewer.context_tokens} with its reply`;
+  return { cause: "too_long", message: `The request takes ${size}. Pin a model with a larger window.` };
 }

@@ -1,13 +1,14 @@
 // Takes in a reply that somebody else carried. It is judged and recorded like one from the router.
 import { isObject } from "../../domain/basics.js";
 import type { ChatResult } from "../../domain/chat.js";
+import { parseJson } from "../../domain/json.js";
 import { type FamilyAliases, familiesOf, sharesFamily } from "../../domain/lineage.js";
 import { ROLES } from "../../domain/tiers.js";
 import { readCompletion } from "../../router/completion.js";
 import type { AnyQuestion, Desk } from "../desk.js";
 import { updateReport } from "../rounds/report.js";
 import { costOf } from "./cost.js";
-import { type Judgement, judge, recordCall } from "./record.js";
+import { type Judgement, judge, recordReply, unansweredCall } from "./record.js";
 import { writeSummary } from "./summary.js";
 
 /** `text` is a chat completion, bare JSON, or prose around JSON. Resolves to the answer's gist, or to what is wrong. */
@@ -19,14 +20,8 @@ export async function ingestReply(
 ): Promise<{ accepted: boolean; detail: string }> {
   const result = asResult(text);
   const judgement = checkClaimedAuthor(judge(question, result), question, aliases);
-  const cost = costOf(result, question.reviewer, null);
-  const { call, answer } = await recordCall(desk, question, {
-    result,
-    judgement,
-    ...cost,
-    transport: "ingest",
-    latency_ms: 0,
-  });
+  const sent = unansweredCall(desk, question, { transport: "ingest", ...costOf(result, question.reviewer, null) });
+  const { call, answer } = await recordReply(desk, sent, result, judgement);
   if (call.outcome !== "accepted") {
     // What blocks in a reply that is refused still counts.
     if (question.role && call.review) await updateReport(desk, question.role);
@@ -38,13 +33,9 @@ export async function ingestReply(
 }
 
 function asResult(text: string): ChatResult {
-  try {
-    const body: unknown = JSON.parse(text);
-    if (isObject(body) && ("choices" in body || "error" in body))
-      return readCompletion({ status: 200, headers: new Headers(), body }, null);
-  } catch {
-    // Not JSON as a whole, so it is the reply itself.
-  }
+  const body = parseJson(text);
+  const isCompletion = isObject(body) && ("choices" in body || "error" in body);
+  if (isCompletion) return readCompletion({ status: 200, headers: new Headers(), body }, null);
   return { content: text, truncated: false, servedModel: null, provider: null, usage: null, fault: null };
 }
 

@@ -1,5 +1,5 @@
 // Decides whether a request offers tools: the caps on turns, bytes and cost, and what to do when tools go wrong.
-import { sha256 } from "../../domain/basics.js";
+import { sha256, sum } from "../../domain/basics.js";
 import type { Call } from "../../domain/records/calls.js";
 import type { Desk, Prompt } from "../desk.js";
 import type { Budget } from "./budget.js";
@@ -27,12 +27,12 @@ export interface Offer {
 export function nextRequest<T>(desk: Desk, budget: Budget, prompt: Prompt<T>, attempt: Attempt): Offer {
   const { turns, toolSession } = attempt;
   const final = { request: buildRequest(prompt, desk.settings, { ...attempt, toolSession: null }), roomBytes: null };
-  const spentUsd = turns.reduce((sum, { costUsd }) => sum + costUsd, 0);
+  const spentUsd = sum(turns.map(({ costUsd }) => costUsd));
   if (toolSession === null || turns.length >= MAX_LOOKUP_TURNS || spentUsd >= MAX_LOOKUP_USD) return final;
   if (wasRefusedTools(desk, prompt.reviewer.model)) return final;
 
   const request = buildRequest(prompt, desk.settings, attempt);
-  const usedBytes = turns.reduce((sum, { transcript }) => sum + Buffer.byteLength(transcript), 0);
+  const usedBytes = sum(turns.map(({ transcript }) => Buffer.byteLength(transcript)));
   const roomBytes = Math.min(MAX_LOOKUP_BYTES - usedBytes, request.spareBytes, final.request.spareBytes);
   const isAffordable =
     budget.capUsd === null || budget.spentUsd + (request.worstCost ?? 0) <= budget.capUsd * SHARE_OF_CAP;

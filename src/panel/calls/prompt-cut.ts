@@ -1,4 +1,5 @@
 // A server may cut a prompt and answer as if the model had read it all. Ollama does so by default.
+import { sum } from "../../domain/basics.js";
 import type { ChatResult } from "../../domain/chat.js";
 import type { Prompt } from "../desk.js";
 import { SYSTEM_PROMPT } from "../prompts/system.js";
@@ -18,7 +19,7 @@ export function promptCut<T>({ reviewer, material, task }: Prompt<T>, { usage }:
   if (!counted) return null;
   const gave = `The server gave ${reviewer.model} only ${counted} tokens`;
   const parts = [SYSTEM_PROMPT, material.text, task];
-  const byLength = Math.floor(parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0) / MOST_BYTES_A_TOKEN);
+  const byLength = Math.floor(sum(parts.map((part) => Buffer.byteLength(part))) / MOST_BYTES_A_TOKEN);
   // Counting pieces is slow, and can only lower the bound.
   const fewest = counted >= byLength ? byLength : Math.min(byLength, fewestByPieces(parts.join("")));
   if (counted < fewest) return `${gave} of a prompt of at least ${fewest}. ${CURE}`;

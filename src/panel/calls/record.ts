@@ -51,25 +51,56 @@ export function storeMaterial<T>({ store }: Desk, { material }: Question<T>): st
   return hash;
 }
 
-export interface Exchange<T> extends Cost, Pick<Call, "transport" | "latency_ms" | "tools_offered"> {
+interface Sending extends Cost, Pick<Call, "transport" | "tools_offered"> {
   lookups?: Lookup[];
-  result: ChatResult;
-  judgement: Judgement<T>;
 }
 
-/** Puts an attempt on the record, whatever came of it. The answer is redacted, like everything that is stored. */
-export async function recordCall<T>(
-  desk: Desk,
-  question: Question<T>,
-  { result, judgement, lookups = [], ...exchange }: Exchange<T>,
-): Promise<{ call: Call; answer: T | null }> {
+/** The record of a call as it stands until a reply arrives. What the call puts in front of the model is stored. */
+export function unansweredCall<T>(desk: Desk, question: Question<T>, { lookups = [], ...sending }: Sending): Call {
   const { phase, role, topic, reviewer, material } = question;
+  const { records, reservations } = desk.store;
+  // The count keeps a run's calls in order; the random part keeps them apart from those of other runs.
+  const count = String(records.calls.size + reservations + 1).padStart(4, "0");
+  return {
+    id: `${count}-${phase}-${topic}-${randomBytes(4).toString("hex")}`,
+    phase,
+    role,
+    model: reviewer.model,
+    outcome: "interrupted",
+    detail: "The review was interrupted.",
+    reply: "",
+    served_model: null,
+    provider: null,
+    reading: {
+      context_sha256: storeMaterial(desk, question),
+      notes_sha256: records.hashes.get(PATHS.notes) ?? null,
+      terms_sha256: desk.terms,
+      files: material.files,
+      ...(material.parts && { parts: material.parts }),
+      ...(lookups.length > 0 && { lookups }),
+    },
+    usage: null,
+    ...sending,
+    latency_ms: 0,
+    privacy_mode: desk.settings.privacy.value,
+    completed_at: timestamp(new Date()),
+  };
+}
+
+/** Puts a reply on the record, whatever came of it. The answer is redacted, like everything that is stored. */
+export async function recordReply<T>(
+  desk: Desk,
+  sent: Call,
+  result: ChatResult,
+  judgement: Judgement<T>,
+): Promise<{ call: Call; answer: T | null }> {
+  const isReview = sent.phase === "panel";
   const isAccepted = judgement.outcome === "accepted";
   const reply = replyIn(result).toWellFormed();
   const { answer, salvaged, toolCalls, ...said } = await redactDeep(
     {
       answer: isAccepted ? judgement.answer : null,
-      salvaged: phase === "panel" && !isAccepted ? salvageReview(reply) : null,
+      salvaged: isReview && !isAccepted ? salvageReview(reply) : null,
       detail: isAccepted ? "" : judgement.detail,
       reply,
       toolCalls: result.toolCalls?.slice(0, MAX_LOOKUPS_A_TURN),
@@ -78,31 +109,16 @@ export async function recordCall<T>(
     },
     desk.redact,
   );
-  const review = phase === "panel" ? ((answer as Review | null) ?? salvaged) : null;
+  const review = isReview ? ((answer as Review | null) ?? salvaged) : null;
   const asked = toolCalls?.map((one) => ({
     tool: clipped(one.name, MAX_TOOL_NAME),
     arguments: clipped(one.arguments, MAX_ARGUMENTS),
   }));
   const call: Call = {
-    // The count keeps a run's calls in order; the random part keeps them apart from those of other runs.
-    id: `${String(desk.store.records.calls.size + 1).padStart(4, "0")}-${phase}-${topic}-${randomBytes(4).toString("hex")}`,
-    phase,
-    role,
-    model: reviewer.model,
+    ...sent,
     outcome: judgement.outcome,
     ...said,
-    reading: {
-      context_sha256: storeMaterial(desk, question),
-      notes_sha256: desk.store.records.hashes.get(PATHS.notes) ?? null,
-      terms_sha256: desk.terms,
-      files: material.files,
-      ...(material.parts && { parts: material.parts }),
-      ...(lookups.length > 0 && { lookups }),
-    },
     usage: result.usage,
-    ...exchange,
-    privacy_mode: desk.settings.privacy.value,
-    completed_at: timestamp(new Date()),
     ...(review && { review }),
     ...(asked && { asked }),
   };

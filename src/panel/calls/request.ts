@@ -23,6 +23,7 @@ export const FIRST_ATTEMPT: Attempt = { room: 1, correction: null, turns: [], to
 export interface SizedRequest {
   body: ChatRequest;
   promptTokens: number;
+  replyTokens: number;
   fits: boolean;
   /** How much the prompt can grow before it takes from the reply's room. */
   spareBytes: number;
@@ -78,6 +79,7 @@ export function buildRequest<T>(prompt: Prompt<T>, settings: Settings, attempt: 
   return {
     body,
     promptTokens,
+    replyTokens,
     fits: free >= Math.min(wanted, MIN_REPLY_TOKENS),
     spareBytes: (windowOf(reviewer) - promptTokens - replyRoom(reviewer, settings)) * BYTES_PER_TOKEN,
     // No tokenizer makes more than one token of a byte.

@@ -4,7 +4,7 @@ import { judgeAcceptance } from "../../aggregator/acceptance.js";
 import { timestamp } from "../../domain/basics.js";
 import { distinct } from "../../domain/groups.js";
 import { PATHS, type RunRecords } from "../../domain/layout.js";
-import { type Call, spentOn } from "../../domain/records/calls.js";
+import type { Call } from "../../domain/records/calls.js";
 import type { Dossier } from "../../domain/records/dossier.js";
 import { diffIdentity, toChangeRecord } from "../../domain/scope.js";
 import type { Role } from "../../domain/tiers.js";
@@ -16,6 +16,8 @@ import { carryDossiers } from "./dossiers.js";
 import { type EarlierRun, findEarlierRuns } from "./earlier-runs.js";
 import { voicesIn, withStandingLookups } from "./lookups.js";
 import { carryObjections } from "./objections.js";
+import { spentSinceLastVerdict } from "./spending.js";
+import { reportedCalls } from "./unvouched.js";
 
 export async function continueFromEarlierRuns(
   briefed: Briefed,
@@ -40,7 +42,7 @@ export async function continueFromEarlierRuns(
     from: runs.map(({ id, trusted, why }) => ({ run_id: id, trusted: trusted !== null, why })),
     absorbed: history.absorbed,
     missing: history.missing,
-    spent_usd: startsAfresh ? 0 : spentBefore(runs, change.subject.tree),
+    spent_usd: startsAfresh ? 0 : spentSinceLastVerdict(history.onSameTree),
     dossiers,
     accepted_hits: runs.flatMap(({ trusted }) => (trusted ? acceptedHits(trusted) : [])),
     objections: carryObjections(runs),
@@ -54,9 +56,9 @@ export function continueFromNothing({ store }: Briefed): void {
 }
 
 /** A seat's report is saved in paces, so a killed run can hold a review whose findings are in no dossier. */
-function takenIn({ calls, reports }: RunRecords): Call[] {
-  const reported = new Set([...reports.values()].flatMap((report) => report.calls));
-  return [...calls.values()].filter(
+function takenIn(records: RunRecords): Call[] {
+  const reported = reportedCalls(records);
+  return [...records.calls.values()].filter(
     ({ id, carried_from, review }) =>
       carried_from || reported.has(id) || !review || review.findings.length + blockingClaims(review).length === 0,
   );
@@ -96,17 +98,6 @@ function copyCalls(
       store.write(PATHS.call(call.id), { ...call, carried_from: call.carried_from ?? earlier.id });
     }
   }
-}
-
-/** Resuming a review that was cut short goes on under the same cap, so that running it again is no way round one. */
-function spentBefore(runs: EarlierRun[], tree: string): number {
-  // A run that died before its first checkpoint has made no call, and must not wipe the count.
-  const last = runs.findLast(({ trusted, finished }) => trusted || finished);
-  const records = last?.trusted;
-  if (!records || records.run?.subject?.tree !== tree || (last.finished && !records.costAbort)) return 0;
-  // Failed and interrupted calls may have come after the last checkpoint. Unsigned, they can only raise the count.
-  const spent = [records, last.store.records].map(({ calls }) => spentOn(calls.values()).usd);
-  return Math.max(...spent) + (records.carried?.spent_usd ?? 0);
 }
 
 /** An ill-formed entry stays behind: once its hit is gone, no command could replace it and it would block for ever. */

@@ -1,21 +1,17 @@
 // Chooses the findings that a run inherits, and checks their histories against its code.
-
-import { blocks, openDossier } from "../../domain/findings.js";
+import { blocks } from "../../domain/findings.js";
 import type { RunRecords } from "../../domain/layout.js";
 import { Haystack, hasSubstance } from "../../domain/quotes.js";
 import type { Call } from "../../domain/records/calls.js";
 import type { Dossier } from "../../domain/records/dossier.js";
-import type { Cites, Finding } from "../../domain/records/findings.js";
-import { type ReportedFinding, SEVERITIES } from "../../domain/replies.js";
+import type { Cites } from "../../domain/records/findings.js";
 import { diffIdentity } from "../../domain/scope.js";
-import { isBelow, type Role } from "../../domain/tiers.js";
-import type { FindingSummary, Standing } from "../../domain/verdict.js";
-import { blockingClaims } from "../../panel/rounds/claims.js";
-import { isAtPlace } from "../../panel/rounds/report.js";
-import { distrust, markLapsed, mergeDossiers } from "../../triage/carry.js";
+import type { Standing } from "../../domain/verdict.js";
+import { markLapsed, mergeDossiers } from "../../triage/carry.js";
 import { type Briefed, standingsIn } from "../workspace.js";
 import type { EarlierRun } from "./earlier-runs.js";
 import { citingLookups, judgementsIn, withStandingLookups } from "./lookups.js";
+import { unvouchedDossiers } from "./unvouched.js";
 
 export async function carryDossiers(
   briefed: Briefed,
@@ -24,21 +20,29 @@ export async function carryDossiers(
 ): Promise<Dossier[]> {
   const vouched = await Promise.all(
     runs.map(({ trusted }) => (trusted ? fromTrusted(briefed, trusted, isReusable) : [])),
-  );
-  const known = new Set(
-    runs
-      .flatMap(({ trusted }) => (trusted ? standingsIn(trusted) : []))
-      .map(({ dossier }) => JSON.stringify(dossier.origin)),
-  );
-  // An unfinished run may hold more than its checkpoint covers.
-  const unvouched = runs
-    .filter(({ trusted, finished }) => !trusted || !finished)
-    .flatMap((run) => fromUntrusted(run).filter(({ origin }) => !run.trusted || !known.has(JSON.stringify(origin))));
+  ).then((lists) => lists.flat());
   const calls = new Map(runs.flatMap(({ trusted }) => [...(trusted?.calls ?? [])]));
-  const dossiers = mergeDossiers([...vouched.flat(), ...unvouched]).map((dossier) => citingLookups(dossier, calls));
+  const merged = mergeDossiers([...vouched, ...beyond(vouched, runs)]);
+  const dossiers = merged.map((dossier) => citingLookups(dossier, calls));
   if (dossiers.length === 0) return [];
   const stands = await groundsThatStand(briefed, dossiers, calls);
   return dossiers.map((dossier) => markLapsed(dossier, briefed.run.subject?.tree ?? "", (cites) => stands.has(cites)));
+}
+
+/** Even a trusted run may hold more than was signed or reported: a finding, or a dissent on one that is vouched for. */
+function beyond(vouched: Dossier[], runs: EarlierRun[]): Dossier[] {
+  const originOf = ({ origin }: Dossier): string => JSON.stringify(origin);
+  const carried = new Set(vouched.map(originOf));
+  const standings = runs.flatMap(({ trusted }) => (trusted ? standingsIn(trusted) : []));
+  const known = new Set(standings.map(({ dossier }) => originOf(dossier)));
+  return runs.flatMap((run) =>
+    unvouchedDossiers(run).flatMap((dossier) => {
+      if (!run.trusted || !known.has(originOf(dossier))) return dossier;
+      // Its dispute is on a trusted record, so it may go on without a person.
+      const { person_only: _, ...against } = dossier;
+      return carried.has(originOf(dossier)) ? against : [];
+    }),
+  );
 }
 
 /** The `cites` of each judgement whose files are unchanged, and whose searches still find what they found. */
@@ -91,59 +95,4 @@ async function fromTrusted(
 
 function diffsIn({ change }: RunRecords): Map<string, string> {
   return new Map(change?.files.map((file) => [file.path, diffIdentity(file)]));
-}
-
-/** Any record may have been edited, so the reports, the calls and the signed verdict each add what the others lack. */
-function fromUntrusted({ id: run_id, store: { records }, signedFindings }: EarlierRun): Dossier[] {
-  const tree = (records.run ?? records.change)?.subject?.tree ?? null;
-  const reported = standingsIn(records)
-    .flatMap(distrust)
-    .map((dossier) => (dossier.origin.run_id ? dossier : { ...dossier, origin: { ...dossier.origin, run_id, tree } }));
-  const salvage = (claim: Claim, role: Role, id: string): Dossier =>
-    openDossier({ quote: "", ...claim, id: "", anchor: { place: "unquoted", side: "new", code: "" } }, role, {
-      run_id,
-      id,
-      tree,
-    });
-  const called = [...records.calls.values()].flatMap(({ id: call, role, model, review, carried_from }) =>
-    review && role && !carried_from
-      ? blockingClaims(review).map((claim, at) => salvage({ ...claim, model, call }, role, `${call}#${at + 1}`))
-      : [],
-  );
-  const signed = signedFindings
-    .filter(({ blocking, raised_in }) => blocking && raised_in === run_id)
-    .map((summary) => salvage(claimOf(summary), summary.role, `verdict#${summary.id}`));
-  return withUnlisted(withUnlisted(reported, called), signed);
-}
-
-type Claim = ReportedFinding & Pick<Finding, "kind" | "model" | "call">;
-
-function claimOf({ id, kind, model, title, severity, file, line, evidence, scenario, fix }: FindingSummary): Claim {
-  const unrecorded = { call: "", confidence: 1, reproduction: [], regression_test: "" };
-  return {
-    id,
-    kind,
-    model,
-    title,
-    severity,
-    file,
-    line,
-    evidence,
-    scenario,
-    fix,
-    release_blocking: true,
-    ...unrecorded,
-  };
-}
-
-function withUnlisted(listed: Dossier[], others: Dossier[]): Dossier[] {
-  const isListed = (other: Finding): boolean =>
-    listed.some(
-      ({ finding }) =>
-        finding.title === other.title &&
-        // Grounding may have moved a finding from the place that its own call gave.
-        ((other.call !== "" && finding.call === other.call) || isAtPlace(finding, other)) &&
-        !isBelow(SEVERITIES, finding.severity, other.severity),
-    );
-  return [...listed, ...others.filter(({ finding }) => !isListed(finding))];
 }

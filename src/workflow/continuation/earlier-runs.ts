@@ -22,7 +22,6 @@ export interface EarlierRun {
   trusted: RunRecords | null;
   /** Why it is not trusted, as a clause. */
   why: string;
-  finished: boolean;
   /** Of a run whose records were altered, the findings that its verdict still lists under a trusted signature. */
   signedFindings: FindingSummary[];
 }
@@ -32,6 +31,8 @@ export interface History {
   runs: EarlierRun[];
   absorbed: string[];
   missing: string[];
+  /** The folders of all that reviewed this very tree, newest first. */
+  onSameTree: string[];
 }
 
 /** A verdict can be authentic and still say that the records under it are not. */
@@ -44,9 +45,12 @@ export function findEarlierRuns(current: RunStore, change: ChangeRecord, keys: r
   const isRelated = tiedTo(change);
   const absorbed = new Set<string>();
   const runs: EarlierRun[] = [];
+  const onSameTree: string[] = [];
   for (const dir of listRuns(root)) {
     const id = basename(dir);
-    if (id === current.id || !tiesOfRun(dir, log.get(id)).some(isRelated)) continue;
+    const ties = id === current.id ? [] : tiesOfRun(dir, log.get(id));
+    if (!ties.some(isRelated)) continue;
+    if (ties.some(({ tree }) => tree === change.subject.tree)) onSameTree.push(dir);
     const stamp = `${id}@${stateOf(dir)}`;
     if (absorbed.has(stamp)) continue;
     const run = examine(new RunStore(dir), keys);
@@ -55,7 +59,7 @@ export function findEarlierRuns(current: RunStore, change: ChangeRecord, keys: r
   }
   const accountedFor = new Set([current.id, ...[...absorbed].map((stamp) => stamp.split("@")[0])]);
   const missing = [...log].filter(([id, logged]) => isRelated(logged) && !accountedFor.has(id)).map(([id]) => id);
-  return { runs, absorbed: [...absorbed], missing };
+  return { runs, absorbed: [...absorbed], missing, onSameTree };
 }
 
 /** A CI may bring back a run without the log, and a run may have lost records. */
@@ -93,7 +97,7 @@ function signedFindings(store: RunStore, keys: readonly KeyObject[]): FindingSum
 
 function examine(store: RunStore, keys: readonly KeyObject[]): EarlierRun {
   const authenticity = authenticate(store, keys);
-  const common = { id: store.id, store, finished: authenticity.state !== "no_verdict" };
+  const common = { id: store.id, store };
   const trusting = (trusted: RunRecords): EarlierRun => ({ ...common, trusted, why: "", signedFindings: [] });
   const doubting = (why: string): EarlierRun => ({
     ...common,
