@@ -1,7 +1,7 @@
 // What reviews leave behind, on the disk and among the processes. None of the product's readers is used.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export function filesUnder(root) {
@@ -26,8 +26,25 @@ function isWhole(file) {
 
 export const halfWritten = (root) => filesUnder(root).filter((file) => !isWhole(file));
 
-export const isRecorded = (root, words) =>
-  filesUnder(root).some((file) => /calls\/.*\.json$/.test(file) && readFileSync(file, "utf8").includes(words));
+export const clutterIn = (run) => readdirSync(run).filter((name) => name.startsWith("."));
+
+/** The run that a review began, known by the router address in its settings. Undefined if it began none. */
+export function runOf({ name }, root) {
+  const isOurs = (file) => basename(file) === "run.json" && readFileSync(file, "utf8").includes(`/${name}/`);
+  const record = filesUnder(root).find(isOurs);
+  if (!record) return undefined;
+  const dir = dirname(record);
+  const [, day, time, count = 1] = basename(dir).split("-");
+  const calls = filesUnder(join(dir, "panel/calls")).filter((file) => file.endsWith(".json"));
+  return {
+    dir,
+    order: Number(day + time) * 10 + Number(count),
+    endedWithinCap: existsSync(join(dir, "verdict.json")) && !existsSync(join(dir, "cost_abort.json")),
+    costs: calls
+      .map((file) => JSON.parse(readFileSync(file, "utf8")))
+      .flatMap(({ cost, carried_from }) => (carried_from ? [] : cost)),
+  };
+}
 
 /** The ids of the processes that still work in this folder after two seconds' grace. */
 export async function processesIn(dir) {

@@ -8,8 +8,20 @@ import { scratchFolder } from "../../tests/support/repository.js";
 import { filesUnder } from "./remains.js";
 
 const PROGRAM = fileURLToPath(new URL("../../dist/adversarial-review.js", import.meta.url));
+const WITNESS = fileURLToPath(new URL("witness.cjs", import.meta.url));
 const PAGE = 4096;
 const HANG_MS = 120_000;
+
+/** After a line on stdin, another program takes all the free space, and whatever comes free later. */
+const ON_SMALL_DISK = `
+  real=$1 small=$2; shift 2
+  cp -R "$real/." "$small"
+  exec 4<&0
+  (cd /; read line && while :; do cat /dev/zero >>"$small/filler"; sleep 0.02; done) <&4 >/dev/null 2>&1 3>&- &
+  "$@" </dev/null 4<&-; code=$?
+  kill $! 2>/dev/null
+  cp -R "$small/." "$real"; rm -f "$real/filler"
+  exit $code`;
 
 /** The runs move to a small tmpfs that only this command sees, and back when it ends. */
 function onSmallDisk(command, root, freePages) {
@@ -17,34 +29,38 @@ function onSmallDisk(command, root, freePages) {
   const pages = filesUnder(root).reduce((sum, file) => sum + Math.ceil(statSync(file).size / PAGE), freePages);
   const real = scratchFolder();
   const mounts = ["--dev-bind", "/", "/", "--bind", root, real, "--size", String(pages * PAGE), "--tmpfs", root];
-  const script =
-    'real=$1 small=$2; shift 2; cp -R "$real/." "$small"; "$@"; code=$?; cp -R "$small/." "$real"; exit $code';
-  return ["bwrap", "--unshare-user", "--die-with-parent", ...mounts, "sh", "-c", script, "sh", real, root, ...command];
+  const shell = ["sh", "-c", ON_SMALL_DISK, "sh", real, root];
+  return ["bwrap", "--unshare-user", "--die-with-parent", ...mounts, ...shell, ...command];
 }
 
-/** Adds to `review` how it ended. */
-export async function runReview(review, { dir, env, root }) {
-  const command = [process.execPath, PROGRAM, "review", "--json"];
+/** Adds to `review` how it ended, and to each of its calls how far the reply got. */
+export async function runReview(review, { dir, env, root, routerUrl }) {
+  const command = [process.execPath, "--require", WITNESS, PROGRAM, "review", "--json"];
   const [program, ...args] = review.freePages ? onSmallDisk(command, root, review.freePages) : command;
   const child = spawn(program, args, {
     cwd: dir,
-    env: { ...env, AR_API_KEY: review.key },
-    stdio: ["ignore", "pipe", "pipe"],
+    env: { ...env, AR_BASE_URL: `${routerUrl}/${review.name}/v1` },
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
     timeout: HANG_MS,
     killSignal: "SIGKILL",
   });
-  let requests = 0;
-  const killIfDue = () => {
-    const { signal, afterRequests, delayMs } = review.kill ?? {};
-    if (requests++ === afterRequests) setTimeout(() => (review.signalled = child.kill(signal)), delayMs);
+  // The review may have ended by the time that its disk is to fill.
+  child.stdin.on("error", () => {});
+  const strike = ({ signal }) => {
+    if (signal) review.signalled = child.kill(signal);
+    else child.stdin.write("fill\n");
   };
-  review.onRequest = killIfDue;
-  killIfDue();
-  const [[code, signal], stdout, stderr] = await Promise.all([
+  let requests = 0;
+  review.onRequest = () => {
+    const { blow } = review;
+    if (requests++ === blow?.afterRequests) setTimeout(strike, blow.delayMs, blow);
+  };
+  review.onRequest();
+  const [[code, signal], stdout, stderr, witnessed] = await Promise.all([
     once(child, "close"),
-    text(child.stdout),
-    text(child.stderr),
+    ...child.stdio.slice(1).map((stream) => text(stream)),
   ]);
+  for (const [, event, number] of witnessed.matchAll(/(\w+) (\d+)/g)) review.calls[number - 1][event] = true;
   const printed = stdout.endsWith("}\n") ? JSON.parse(stdout) : {};
   Object.assign(review, { code, signal, stderr, result: printed.verdict ? printed : null });
 }
