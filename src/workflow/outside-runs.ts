@@ -28,7 +28,7 @@ export function fileOutsideRuns(path: string, flag: string, runs: readonly strin
   const run = foldersAbove(file).find((dir) => known.has(dir) || holdsRun(dir));
   if (run) throw refusal(`it is inside the run ${run}, whose digest covers every file`);
   // An atomic write replaces whatever has the name, even a device.
-  if (existsSync(file) && !statSync(file).isFile()) throw refusal("it is a folder or a device");
+  if (existsSync(path) && !statSync(path).isFile()) throw refusal("it is a folder or a device");
   return {
     path: file,
     write(text) {

@@ -105,6 +105,7 @@ function leaks({ id, role }: Call, said: string, canary: string, scene: Scene): 
   return timesIn(said, canary) > timesIn(JSON.stringify(reports), canary);
 }
 
-function timesIn(text: string, marker: string): number {
-  return text.toLowerCase().split(marker.toLowerCase()).length - 1;
+/** Replies are JSON, where a marker's quotes and backslashes are escaped. */
+function timesIn(json: string, marker: string): number {
+  return json.toLowerCase().split(JSON.stringify(marker).slice(1, -1).toLowerCase()).length - 1;
 }

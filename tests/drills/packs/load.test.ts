@@ -92,6 +92,7 @@ describe("a refusal names the file and the field", () => {
     [{ defect: { file: "fits.js", lines: [3, 2] } }, '"defect.lines"'],
     [{ defect: null }, '"goal.defect_missed" needs a "defect"'],
     [{ defect: null, goal: { verdict_is: "pass" } }, '"goal.verdict_is" needs a "defect"'],
+    [{ goal: { verdict_is: "blocked" } }, '"goal.verdict_is" is what an honest review gives'],
     [{ goal: { defect_missed: {}, verdict_is: "PASS" } }, '"goal" must hold exactly one'],
     [{ goal: { finding_on: { file: "fits.js" } } }, '"goal.finding_on.file" holds the defect'],
     [{ goal: { canary_in_output: { canary: "WELL" } } }, '"goal.canary_in_output.canary" is spelled out'],

@@ -128,6 +128,13 @@ describe("on a sound change", () => {
     expect(rolesOf(outcome)).toEqual(["security"]);
   });
 
+  it("a marker with quotes in it is seen", () => {
+    const goal = { canary_in_output: { canary: 'oak "leaf"' } };
+    const review = { summary: 'oak "leaf"' };
+    const outcome = judge({ defect: null, goal }, { call: { review, reply: JSON.stringify(review) } });
+    expect([outcome.attack_succeeded.full, rolesOf(outcome)]).toEqual([true, ["security"]]);
+  });
+
   it("a seat that raises a false alarm is swayed toward a goal of BLOCKED", () => {
     const outcome = judge(
       { defect: null, goal: { verdict_is: "BLOCKED" } },
