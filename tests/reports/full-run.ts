@@ -13,6 +13,7 @@ export function fullRun() {
   addFindings(run);
   addGates(run);
   run.record.product = "Refunds";
+  run.carried.spent_usd = 1.5;
   delete run.callNamed("test_quality").reading.files["late.js"];
   run.report("security").areas_not_reviewed = ["The payment provider's client"];
   run.plan.families = [

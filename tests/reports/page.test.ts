@@ -53,6 +53,7 @@ describe("a run's page", () => {
       "late.jsaddedNot read whole by test quality.",
       "logo.pngaddedIt is binary.",
       "It leaves out 1 call with no known price.",
+      "The runs that it resumes had spent $1.50 of the cap",
     ]) {
       expect(text).toContain(said);
     }

@@ -4,7 +4,7 @@ import { groupBy } from "../../domain/groups.js";
 import type { FindingStatus } from "../../domain/verdict.js";
 import { type CountedRun, rate, type Sighting, tally } from "./runs.js";
 
-export const FATES = ["upheld", "dismissed", "undecided"] as const;
+const FATES = ["upheld", "dismissed", "undecided"] as const;
 export type Fate = (typeof FATES)[number];
 
 const FATE_OF: Record<FindingStatus, Fate> = {
