@@ -6,7 +6,8 @@ import { type GateRecord, type Hit, statusOfHits } from "../domain/records/gates
 import type { Attached } from "../domain/records/run.js";
 import { redactDeep } from "../system/secrets/redact.js";
 import { aiDefectsGate } from "./ai-defects/gate.js";
-import { buildGate, pythonSyntaxGate } from "./build/gate.js";
+import { buildGate } from "./build/gate.js";
+import { syntaxGate } from "./build/syntax-gate.js";
 import type { BuiltinGate, BuiltinInput, GateOutcome, GateScope } from "./builtin-gate.js";
 import { changeIndicatorsGate } from "./change-indicators/gate.js";
 import type { GateHost } from "./command.js";
@@ -22,7 +23,7 @@ import { trajectoryGate } from "./trajectory/gate.js";
 
 export const BUILTIN_GATES: Readonly<Record<string, BuiltinGate>> = {
   build: buildGate,
-  "python-syntax": pythonSyntaxGate,
+  syntax: syntaxGate,
   mutation: mutationGate,
   secrets: secretsGate,
   deps: depsGate,

@@ -1,7 +1,9 @@
 // Which files of a change a gate has to look at.
+import { posix } from "node:path";
 import type { Change, ChangedFile, FileVersion } from "../domain/change.js";
 
 export const JAVASCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte)$/i;
+export const TSCONFIG = /(?:^|\/)tsconfig[^/]*\.json$/;
 const OTHER_SOURCE =
   /\.(?:py|pyx|go|rs|java|kts?|scala|groovy|clj|c|h|cc|cpp|cxx|hpp|cs|fs|vb|m|mm|swift|rb|php|p[lm]|lua|r|jl|dart|exs?|erl|hs|ml|elm|nim|zig|sol|astro|coffee|f90|sh|bash|zsh|ps1)$/i;
 const EVERY_LINE = { old_start: 1, old_lines: 0, new_start: 1, new_lines: Number.POSITIVE_INFINITY };
@@ -24,4 +26,10 @@ export function changedVersions(change: Change): FileVersion[] {
 export function newIfRenamedIn(file: ChangedFile, wasChecked: (before: FileVersion) => unknown): ChangedFile {
   const { before, path } = file;
   return before && before.path !== path && !wasChecked(before) ? { ...file, before: null, hunks: [EVERY_LINE] } : file;
+}
+
+/** Where a file of this name would be, in each folder above `path`. The nearest comes first. */
+export function inFoldersAbove(path: string, name: string): string[] {
+  const steps = path.split("/");
+  return steps.map((_, depth) => posix.join(...steps.slice(0, depth), name)).reverse();
 }

@@ -8,7 +8,7 @@ import { BUILTIN_GATES, runBuiltinGate } from "./builtin.js";
 import type { BuiltinInput } from "./builtin-gate.js";
 import { commandFor, obstacleTo, runChosen } from "./choose.js";
 import { type CommandGate, type GateHost, skipCommandGate } from "./command.js";
-import { withGaps } from "./detect/reach.js";
+import { qualified } from "./detect/outcome.js";
 import { resolveNeeds } from "./needs.js";
 import { excusedRecord, gateRecord } from "./record.js";
 
@@ -65,7 +65,7 @@ export async function runGates(job: GateJob): Promise<void> {
     return limit(async () => {
       job.host.signal.throwIfAborted();
       job.onStart(name);
-      return withGaps(await runChosen(gate, job, job.host), job);
+      return qualified(await runChosen(gate, job, job.host), job);
     });
   }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { aiDefectsGate } from "../../src/gates/ai-defects/gate.js";
-import { changeOf, manifest, places, runGate, serve } from "./scanner-support.js";
+import { changeOf, manifest, places, runWithoutGit, serve } from "./scanner-support.js";
 
 const titles = ({ hits }) => hits.map(({ title }) => title);
 
@@ -23,7 +23,7 @@ describe("the ai-defects gate", () => {
       "inner/package.json": '{"name":"inner"}',
       ".npmrc": `registry=${other}`,
     };
-    const record = await runGate("ai-defects", { ".npmrc": `registry=${url}\r\n` }, after);
+    const record = await runWithoutGit("ai-defects", { ".npmrc": `registry=${url}\r\n` }, after);
     expect(record.status).toBe("FAIL");
     expect(titles(record)).toEqual([
       "The npm registry has no real at 2.",
@@ -48,24 +48,30 @@ describe("the ai-defects gate", () => {
         "require (\n\texample.invalid/Dana/x v1.0.0\n\texample.invalid/y v1.0.0 // indirect\n\texample.invalid/z v1.0.0\n)\nreplace example.invalid/z => ./z\n",
     };
     const env = { PIP_INDEX_URL: `${url}/py`, PIP_CONFIG_FILE: "/dev/null", GOPROXY: `${url}/go,direct` };
-    expect(titles(await runGate("ai-defects", before, after, { env }))).toEqual([
+    expect(titles(await runWithoutGit("ai-defects", before, after, { env }))).toEqual([
+      "The PyPI registry has no my-lib at 3.",
+      "The PyPI registry has no package named nolib.",
       "The crates.io registry has no serde at 2.",
       "The Go registry has no example.invalid/y at v1.0.0.",
-      "The PyPI registry has no package named nolib.",
-      "The PyPI registry has no my-lib at 3.",
     ]);
   });
 
   it("does not call a private package missing", async () => {
     const url = await serve({});
     const npmrc = `@team:registry=${url}\n${url.slice("http:".length)}/:_authToken=\${NPM_TOKEN}\n`;
-    const record = await runGate("ai-defects", { ".npmrc": npmrc }, { "package.json": manifest({ "@team/a": "1" }) });
+    const record = await runWithoutGit(
+      "ai-defects",
+      { ".npmrc": npmrc },
+      { "package.json": manifest({ "@team/a": "1" }) },
+    );
     expect(record).toMatchObject({ status: "PASS", hits: [{ rule: "dependency-not-checked" }] });
   });
 
   it.each([503, 403, "<html>"])("blocks when the registry answers %s", async (page) => {
     const env = { npm_config_registry: await serve({ "/a": page }) };
-    expect((await runGate("ai-defects", {}, { "package.json": manifest({ a: "1" }) }, { env })).status).toBe("BLOCKED");
+    expect((await runWithoutGit("ai-defects", {}, { "package.json": manifest({ a: "1" }) }, { env })).status).toBe(
+      "BLOCKED",
+    );
   });
 
   it("applies only with something to check, and gives added stubs as leads", async () => {

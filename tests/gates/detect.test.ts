@@ -3,18 +3,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { detectGates } from "../../src/gates/detect/detect.js";
 import { editedScripts } from "../../src/gates/detect/edited-scripts.js";
+import { withNewTests } from "../../src/gates/detect/reach.js";
 import { scratchFolder } from "../support/repository.js";
+import { scopeOf } from "./support.js";
 
 const pkg = (scripts, rest = {}) => JSON.stringify({ scripts, ...rest });
 
-function detect(files, tools = {}) {
-  const base = {
-    paths: async () => Object.keys(files),
-    read: async (paths) => new Map(paths.map((path) => [path, { path, text: files[path] }])),
-  };
-  const run = async () => ({ exitCode: 0, stdout: "" });
-  return detectGates({ base, tools: { root: scratchFolder(), env: {}, find: (name) => name, run, ...tools } });
-}
+const detect = (files, tools) => detectGates(scopeOf(files, {}, tools));
 
 test.each([
   [{ "package.json": `\uFEFF${pkg({ test: "vitest" })}` }, "unit", "CI=true npm run test"],
@@ -33,6 +28,9 @@ test.each([
   [{ "Cargo.toml": "", "Cargo.lock": "" }, "unit", "cargo test --workspace --locked"],
   [{ "pom.xml": "maven-failsafe-plugin" }, "integration", "mvn --batch-mode verify"],
   [{ "build.gradle.kts": "", "src/test/A.kt": "" }, "unit", "gradle --no-daemon test"],
+  [{ Makefile: "test:\n\t./check\n" }, "unit", "echo .PHONY: test | make test -f Makefile -f -"],
+  [{ Makefile: ".PHONY: a test\ntest:\n\t./check\n" }, "unit", /^make test$/],
+  [{ Makefile: "all: app\n" }, "build", /^make all$/],
   [{ Makefile: "all: app\r\ncheck: all\r\n\t./app --self-test\r\n" }, "unit", "make check"],
   [
     { "web/package.json": pkg({ test: "jest" }), "go.mod": "", "a_test.go": "", Makefile: "test:\n\t$(GO) test\n" },
@@ -72,6 +70,9 @@ test.each([
   ["package.json", pkg({ test: "jest" }), pkg({ test: "jest", start: "node ." }), 0],
   ["pyproject.toml", "[tool.pytest.ini_options]\na = 1\n", "[tool.pytest.ini_options]\na = 2\n", 1],
   ["pyproject.toml", "version = 1\n", "version = 2\n", 0],
+  ["tsconfig.json", '{ "include": ["src"] }', '{ "include": ["src/old"] }', 1],
+  ["tsconfig.json", '{ "include": ["src"] }', '{ "include": ["src"], "compilerOptions": {} }', 0],
+  ["unittest.py", "a", "b", 1],
   ["Makefile", "a", "b", 1],
   ["jest.config.js", "a", "b", 1],
   ["ci/verify.sh", "a", "b", 1],
@@ -79,4 +80,13 @@ test.each([
 ])("an edit of %s from %j to %j is pointed out %i times", (path, old, now, count) => {
   const files = [{ path, before: { path, text: old }, after: { path, text: now } }];
   expect(editedScripts({ files }, ["sh ./ci/verify.sh"])).toHaveLength(count);
+});
+
+test.each([
+  ["tests/test_b.py", expect.objectContaining({ run: expect.stringContaining("discover -s tests") })],
+  ["test_b.py", undefined],
+])("a new %s gets a gate of its own only if the base's command would not find it", async (path, gate) => {
+  const suite = "class A(TestCase): pass";
+  const scope = scopeOf({ "test_a.py": suite }, { [path]: suite });
+  expect((await withNewTests(scope, await detectGates(scope)))["new-tests"]).toEqual(gate);
 });

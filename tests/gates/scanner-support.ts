@@ -8,9 +8,10 @@ import { readChange } from "../../src/change/read.js";
 import { findRepository } from "../../src/change/repository.js";
 import { resolveSubject } from "../../src/change/subject.js";
 import { runBuiltinGate } from "../../src/gates/builtin.js";
+import { createTools } from "../../src/gates/tools.js";
 import { gateInput } from "../../src/workflow/steps/gates.js";
 import { createRepository, scratchFolder } from "../support/repository.js";
-import { gateHost, gateSettings } from "./support.js";
+import { gateHost, gateSettings, scopeOf } from "./support.js";
 
 /** A real change from `before` to `after`. Gates see only the programs in `bin`. */
 export async function changeOf(before, after, { bin = programs(), env = {} } = {}) {
@@ -25,6 +26,12 @@ export async function changeOf(before, after, { bin = programs(), env = {} } = {
 
 export async function runGate(gate, before, after, options) {
   return (await changeOf(before, after, options)).run(gate);
+}
+
+/** Like `runGate` but quicker, for a gate that needs no checkout and does not ask which lines have changed. */
+export function runWithoutGit(gate, before, after, { bin = programs(), env = {} } = {}) {
+  const host = gateHost({ env: { PATH: bin, ...env } });
+  return runBuiltinGate(gate, { ...scopeOf(before, after, createTools(host)), addedLines: async () => [] }, host);
 }
 
 /** A folder that holds node and these installed programs. */

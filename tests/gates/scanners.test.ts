@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { runCommandGate } from "../../src/gates/command.js";
 import { scannerNeeds } from "../../src/gates/scanner/needs.js";
-import { changeOf, manifest, places, result, runGate, sarif, standIn } from "./scanner-support.js";
+import { changeOf, manifest, places, result, runGate, runWithoutGit, sarif, standIn } from "./scanner-support.js";
 import { gateHost } from "./support.js";
 
 describe("a gate's SARIF file", () => {
@@ -59,8 +59,17 @@ describe("scanner gates", () => {
     }
   });
 
+  it.each([
+    ["notes.md", "PASS", "Nothing to mutate"],
+    ["a.js", "BLOCKED", "npm install --save-dev @stryker-mutator/core"],
+    ["a.go", "BLOCKED", "gates: { mutation: <command> }"],
+  ])("leave the mutation of %s %s when Stryker is not installed", async (path, status, summary) => {
+    const record = await runWithoutGit("mutation", {}, { [path]: "1\n" });
+    expect(record).toMatchObject({ status, summary: expect.stringContaining(summary) });
+  });
+
   it("block a new dependency that no lockfile holds", async () => {
-    const record = await runGate(
+    const record = await runWithoutGit(
       "deps",
       { "package.json": manifest({ a: "1" }) },
       { "package.json": manifest({ a: "1", b: "1" }) },
@@ -70,7 +79,7 @@ describe("scanner gates", () => {
 
   it("block a scanner that crashes after writing a clean report", async () => {
     const { bin } = standIn("semgrep", "--output", sarif([]), 2);
-    expect((await runGate("sast", {}, { "a.rs": "fn main() {}\n" }, { bin })).status).toBe("BLOCKED");
+    expect((await runWithoutGit("sast", {}, { "a.rs": "fn main() {}\n" }, { bin })).status).toBe("BLOCKED");
   });
 
   it("do not run a scanner from a folder that the change edits", async () => {
@@ -94,7 +103,7 @@ describe("scanner gates", () => {
   it("read gosec's issues, and block on code that it could not compile", async () => {
     const issue = { file: "a.go", line: "1-2", rule_id: "G402", details: "TLS", severity: "HIGH", confidence: "HIGH" };
     const scan = (Issues, errors) =>
-      runGate(
+      runWithoutGit(
         "sast",
         {},
         { "a.go": "package a\n" },
@@ -109,7 +118,7 @@ describe("scanner gates", () => {
     ["FAIL", ["ghp", "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx"].join("_")],
   ])("leave secrets %s when gitleaks crashes", async (status, text) => {
     const { bin } = standIn("gitleaks", "--report-path", sarif([]), 2);
-    const record = await runGate("secrets", { "a.txt": "old\n" }, { "a.txt": `${text}\n` }, { bin });
+    const record = await runWithoutGit("secrets", { "a.txt": "old\n" }, { "a.txt": `${text}\n` }, { bin });
     expect(record).toMatchObject({ status, summary: expect.stringContaining("gitleaks did not finish") });
   });
 

@@ -132,7 +132,22 @@ it("tsc keeps the base's strictness when the change drops it", async () => {
   const check = (code) =>
     runGate("ai-defects", before, { "base.json": settings(false), "a.ts": code }, { bin: programs("tsc") });
   expect(failing(await check("export const f = (x) => x;\n"))).toEqual(["TS7006 a.ts:1"]);
-  expect((await check("export const one = 1;\n")).status).toBe("PASS");
+  expect(await check("export const one = 1;\n")).toMatchObject({ status: "PASS", hits: [] });
+});
+
+it("tsc names the changed files that narrower settings keep it from checking", async () => {
+  const settings = (...include) =>
+    JSON.stringify({ include, compilerOptions: { strict: true, types: [], lib: ["es5"] } });
+  const before = { "tsconfig.json": settings("*.ts"), "a.ts": "export const a = 1;\n" };
+  const after = {
+    "tsconfig.json": settings("a.ts"),
+    "a.ts": "export const a = 2;\n",
+    "b.ts": "export const b: string = 1;\n",
+  };
+  expect(await runGate("ai-defects", before, after, { bin: programs("tsc") })).toMatchObject({
+    status: "PASS",
+    hits: [{ rule: "not-type-checked", file: "tsconfig.json", title: expect.stringMatching(/files: b\.ts$/) }],
+  });
 });
 
 it("mypy blocks when it stops before checking", async () => {

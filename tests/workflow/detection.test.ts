@@ -6,16 +6,17 @@ import { createProject, POLICY, readRecord } from "../support/project.js";
 import { caveatsOf, gateOf } from "./support.js";
 
 const { deps, sast } = POLICY.not_applicable;
-const makefile = (targets) => ({
-  Makefile: Object.entries(targets)
-    .map(([name, recipe]) => `${name}:\n\t${recipe}\n`)
+const makefile = (targets, folder = "") => ({
+  [`${folder}Makefile`]: Object.entries(targets)
+    .map(([name, recipe]) => `.PHONY: ${name}\n${name}:\n\t${recipe}\n`)
     .join(""),
 });
 const reviewOf = async (project, options) => (await createProject(project)).review(options);
 
-test("detected gates run after the build, and give way to the policy", async () => {
-  const base = makefile({ build: "sleep 0.2; touch out", test: "test -e out", lint: "false", typecheck: "false" });
-  const policy = { gates: { lint: "true" }, not_applicable: { deps, sast, typecheck: deps } };
+test("detected gates run after the build, even where the policy repeats them, and give way to its own", async () => {
+  const built = "test -e out";
+  const base = makefile({ build: "sleep 0.2; touch out", test: built, e2e: built, lint: "false", typecheck: "false" });
+  const policy = { gates: { lint: "true", e2e: "make e2e" }, not_applicable: { deps, sast, typecheck: deps } };
   const result = await reviewOf({ base, policy });
   expect([result.verdict, gateOf(result, "unit").status]).toEqual(["PASS", "PASS"]);
   expect(readRecord(result, "gates/_required.json").detected.unit.run).toBe("make test");
@@ -64,28 +65,11 @@ test("dast runs only as the policy's command, with an authorizer", async () => {
   expect(readRecord(await named.review(), "gates/dast.json")).toMatchObject({ status: "PASS", authorized_by: "Dana" });
 });
 
-test.each([
-  [{ "a.js": "export const a = 1;\n", "b.sh": "echo\n", "tsconfig.json": "{} // ok\n" }, "PASS", "3 of 3"],
-  [
-    { "a.js": "export const = ;\n", "b.json": "{,}", "c.sh": "if\n", "d.yml": "a: [\n" },
-    "FAIL",
-    "a.js, b.json, c.sh, d.yml",
-  ],
-  [{ "a.rb": "puts 1\n", "b.js": "export const b = <b />;\n" }, "BLOCKED", "cannot read a.rb, b.js"],
-])("with no build step, the syntax check of %j is %s", async (change, status, summary) => {
-  const result = await reviewOf({ change, policy: { gates: { unit: "true" } } });
-  expect(gateOf(result, "build")).toMatchObject({ status, summary: expect.stringContaining(summary) });
-});
-
-test.each([
-  [{ "notes.md": "Hello\n" }, {}, "PASS", "Nothing to mutate"],
-  [{ "a.js": "1;\n" }, {}, "BLOCKED", "npm install --save-dev @stryker-mutator/core"],
-  [{ "a.go": "package a\n" }, {}, "BLOCKED", "gates: { mutation: <command> }"],
-  [{ "a.go": "package a\n" }, { mutation: 'echo "AR_MUTATION_SCORE=$AR_MUTATION_THRESHOLD"' }, "PASS", "score 75%"],
-])("mutation of %j with the commands %j is %s", async (change, gates, status, summary) => {
-  const policy = { gates: { ...POLICY.gates, ...gates }, not_applicable: { deps, sast }, mutation: { threshold: 75 } };
-  const result = await reviewOf({ change, policy }, { risk: "SENSITIVE" });
-  expect(gateOf(result, "mutation")).toMatchObject({ status, summary: expect.stringContaining(summary) });
+test("a mutation command gets the budget, and its score is recorded", async () => {
+  const gates = { ...POLICY.gates, mutation: 'echo "AR_MUTATION_SCORE=$AR_MUTATION_THRESHOLD"' };
+  const policy = { gates, not_applicable: { deps, sast }, mutation: { threshold: 75 } };
+  const result = await reviewOf({ change: { "a.go": "package a\n" }, policy }, { risk: "SENSITIVE" });
+  expect(gateOf(result, "mutation")).toMatchObject({ status: "PASS", summary: expect.stringContaining("score 75%") });
 });
 
 test("a detected gate can be run by name", async () => {
@@ -95,48 +79,26 @@ test("a detected gate can be run by name", async () => {
   expect(await gate.run(project.host({ name: "lint" }))).toMatchObject([{ command: "make lint", status: "FAIL" }]);
 });
 
-test("an edited project that the detected command passes by is named in the verdict", async () => {
-  const tested = JSON.stringify({ scripts: { test: "node --version" } });
-  const base = { "a/package.json": tested, "b/package.json": "{}", "c/package.json": "{}" };
-  const project = await createProject({ base, change: { "b/b.js": "1;\n" }, policy: { gates: { build: "true" } } });
-  const { status, hits } = gateOf(await project.review(), "unit");
-  expect([status, hits]).toMatchObject(["PASS", [{ rule: "project-left-out", file: "b/package.json" }]]);
-});
-
-test("tests that the base's command would not find are run too", async () => {
-  const suite = (body) => `import unittest\nclass A(unittest.TestCase):\n    def test_a(self): ${body}\n`;
-  const reviewWith = (change) => reviewOf({ base: { "test_a.py": suite("pass") }, change, policy: { gates: {} } });
-  const [apart, beside] = await Promise.all([
-    reviewWith({ "tests/test_b.py": suite("self.fail()") }),
-    reviewWith({ "test_b.py": suite("pass") }),
-  ]);
-  expect([apart.verdict, gateOf(apart, "unit").status, gateOf(apart, "new-tests").status]).toEqual([
+test("a project with no build is named beside one that has it, and its syntax errors fail", async () => {
+  const base = { "a/Makefile": "build:\n\ttest -e Makefile\n", "b/package.json": "{}" };
+  const result = await reviewOf({ base, change: { "b/b.js": "const = ;\n" }, policy: { gates: { unit: "true" } } });
+  expect([result.verdict, gateOf(result, "build"), gateOf(result, "syntax")]).toMatchObject([
     "FAIL",
-    "PASS",
-    "FAIL",
+    { status: "PASS", hits: [{ rule: "project-left-out", file: "b/package.json" }] },
+    { status: "FAIL", hits: [{ rule: "syntax", file: "b/b.js" }] },
   ]);
-  expect(gateOf(beside, "new-tests")).toBeUndefined();
 });
 
-test("Python is still parsed when the policy only repeats the detected build", async () => {
-  const policy = { gates: { build: "make build", unit: "true" } };
-  const result = await reviewOf({
-    base: makefile({ build: "test -e Makefile" }),
-    change: { "a.py": "def (\n" },
-    policy,
-  });
-  expect(gateOf(result, "python-syntax").status).toBe("FAIL");
-});
-
-test("a detected command still waits for the build once the policy repeats it", async () => {
-  const base = makefile({ build: "sleep 0.2; touch out", test: "test -e out", lint: "test -e out" });
-  const result = await reviewOf({ base, policy: { gates: { lint: "make lint" } } });
-  expect(gateOf(result, "lint").status).toBe("PASS");
+test("tests that the base's command would not find are run too, even beside a folder named like the target", async () => {
+  const change = { "b/Makefile": "test:\n\tsh test/b.sh\n", "b/test/b.sh": "exit 1\n" };
+  const result = await reviewOf({ base: makefile({ test: "test -e Makefile" }, "a/"), change, policy: { gates: {} } });
+  const statuses = ["unit", "new-tests"].map((name) => gateOf(result, name).status);
+  expect([result.verdict, ...statuses]).toEqual(["FAIL", "PASS", "FAIL"]);
 });
 
 test("new tests whose runner is not installed block", async () => {
   const added = JSON.stringify({ scripts: { test: "jest" }, devDependencies: { jest: "file:../jest" } });
-  const base = { "a/package.json": JSON.stringify({ scripts: { test: "node --version" } }) };
+  const base = makefile({ test: "test -e Makefile" }, "a/");
   const change = { "b/package.json": added, "b/b.test.js": "1;\n" };
   const result = await reviewOf({ base, change, policy: { gates: { build: "true" } } });
   expect([result.verdict, gateOf(result, "new-tests")]).toMatchObject([

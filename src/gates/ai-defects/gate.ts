@@ -3,10 +3,10 @@ import { ReviewError } from "../../domain/errors.js";
 import { plural } from "../../domain/text.js";
 import type { BuiltinGate, GateScope } from "../builtin-gate.js";
 import { manifestEcosystem } from "../deps/lockfiles.js";
-import { toHits } from "../scanner/result.js";
-import { strictProjects } from "./strict-projects.js";
+import { type ScanResult, toHits } from "../scanner/result.js";
+import { type StrictProject, strictProjects } from "./strict-projects.js";
 import { stubLeads } from "./stubs.js";
-import { typeErrors } from "./type-check.js";
+import { checkTypes } from "./type-check.js";
 
 /** Fails the mistakes that are typical of generated code: calls and packages that do not exist. */
 export const aiDefectsGate: BuiltinGate = {
@@ -22,17 +22,12 @@ export const aiDefectsGate: BuiltinGate = {
   },
   async run(scope) {
     const [projects, dependencies] = await Promise.all([strictProjects(scope), dependencyCheck(scope)]);
-    const [invented = [], ...errors] = await Promise.all([
+    const [invented = [], ...checks] = await Promise.all([
       dependencies?.run(),
-      ...projects.map((one) => typeErrors(scope, one)),
+      ...projects.map((one) => checkTypes(scope, one)),
     ]);
-    const unchecked = invented.filter(({ severity }) => severity !== "critical").length;
-    const types = `Strict ${sortedSet(projects.map(({ checker }) => checker)).join(" and ")}: ${plural(errors.flat().length, "error")}.`;
-    const names = `New dependencies: ${dependencies?.count ?? 0}, with ${invented.length - unchecked} not in the registry and ${unchecked} not checked.`;
-    return {
-      hits: toHits("ai-defects", [...invented, ...errors.flat()], scope.change.files),
-      summary: `${projects.length > 0 ? types : "No strict type check applies."} ${dependencies ? names : "No new dependency comes from a registry."}`,
-    };
+    const summary = [describeTypes(projects, checks.flat()), describeNames(dependencies?.count, invented)].join(" ");
+    return { hits: toHits("ai-defects", [...invented, ...checks.flat()], scope.change.files), summary };
   },
   leads: stubLeads,
 };
@@ -43,4 +38,16 @@ async function dependencyCheck(scope: GateScope) {
   const { inventedDependencies, outsideDependencies } = await import("./invented.js");
   const added = await outsideDependencies(scope);
   return added.length === 0 ? null : { count: added.length, run: () => inventedDependencies(scope, added) };
+}
+
+function describeTypes(projects: StrictProject[], results: ScanResult[]): string {
+  if (projects.length === 0) return "No strict type check applies.";
+  const errors = results.filter(({ severity }) => severity === "high");
+  return `Strict ${sortedSet(projects.map(({ checker }) => checker)).join(" and ")}: ${plural(errors.length, "error")}.`;
+}
+
+function describeNames(count: number | undefined, results: ScanResult[]): string {
+  if (count === undefined) return "No new dependency comes from a registry.";
+  const absent = results.filter(({ severity }) => severity === "critical").length;
+  return `New dependencies: ${count}, with ${absent} not in the registry and ${results.length - absent} not checked.`;
 }

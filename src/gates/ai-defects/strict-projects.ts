@@ -1,9 +1,12 @@
 // The type checks that the base asks to be strict, for the files that the change touches.
+
 import { posix } from "node:path";
 import { fieldsOf } from "../../domain/basics.js";
+import { groupBy } from "../../domain/groups.js";
 import { withoutBom } from "../../domain/text.js";
 import type { TreeFiles } from "../../domain/tree.js";
 import type { GateScope } from "../builtin-gate.js";
+import { inFoldersAbove, TSCONFIG } from "../changed-files.js";
 import { readJsonc } from "../jsonc.js";
 
 export interface StrictProject {
@@ -11,8 +14,11 @@ export interface StrictProject {
   /** The path and text of the base's settings. */
   path: string;
   text: string;
+  /** For tsc: the changed TypeScript that has no settings nearer to it. */
+  sources?: string[];
 }
 
+const TYPESCRIPT = /\.(?:[cm]?ts|tsx)$/;
 const MYPY_SETTINGS = ["mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"];
 const MAX_EXTENDS = 8;
 
@@ -21,19 +27,19 @@ export async function strictProjects(scope: GateScope): Promise<StrictProject[]>
 }
 
 async function typescriptProjects({ change, base, after, tools }: GateScope): Promise<StrictProject[]> {
-  const touched = change.files.filter(({ path }) => /\.(?:[cm]?ts|tsx)$|(?:^|\/)tsconfig[^/]*\.json$/.test(path));
+  const touched = change.files.filter(({ path }) => TYPESCRIPT.test(path) || TSCONFIG.test(path));
   if (touched.length === 0 || !tools.find("tsc")) return [];
   const [inBase, inSubject] = [new Set(await base.paths()), new Set(await after.paths())];
-  const nearest = touched.flatMap(({ path }) => {
-    const steps = path.split("/");
-    const above = steps.map((_, depth) => posix.join(...steps.slice(0, depth), "tsconfig.json"));
-    return above.findLast((settings) => inBase.has(settings) && inSubject.has(settings)) ?? [];
-  });
+  const bySettings = groupBy(touched, ({ path }) =>
+    inFoldersAbove(path, "tsconfig.json").find((settings) => inBase.has(settings) && inSubject.has(settings)),
+  );
   const projects: StrictProject[] = [];
-  for (const [path, { text }] of await base.read([...new Set(nearest)])) {
+  for (const [path, { text }] of await base.read([...bySettings.keys()].filter((one) => one !== undefined))) {
     // A project with references can be checked only after they are built.
     const standsAlone = [readJsonc(text).references ?? []].flat().length === 0;
-    if (standsAlone && (await strictness(base, path, text, MAX_EXTENDS))) projects.push({ checker: "tsc", path, text });
+    if (!standsAlone || !(await strictness(base, path, text, MAX_EXTENDS))) continue;
+    const present = bySettings.get(path)?.filter((file) => file.after && TYPESCRIPT.test(file.path)) ?? [];
+    projects.push({ checker: "tsc", path, text, sources: present.map((file) => file.path) });
   }
   return projects;
 }

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { ReviewError } from "../../domain/errors.js";
+import { folderOf } from "../../domain/paths.js";
+import { named } from "../../domain/text.js";
 import type { GateScope } from "../builtin-gate.js";
-import { newIfRenamedIn, presentFiles } from "../changed-files.js";
+import { newIfRenamedIn, presentFiles, TSCONFIG } from "../changed-files.js";
 import { addedLinesOf } from "../lines.js";
-import { onChangedLines, type ScanResult } from "../scanner/result.js";
+import { onChangedLines, pathFrom, type ScanResult } from "../scanner/result.js";
 import { runScanner } from "../scanner/run.js";
 import { mypySection, type StrictProject } from "./strict-projects.js";
 
@@ -14,20 +16,27 @@ const NO_SUCH_MODULE = /^TS(?:2307|2688)$/;
 /** Settings that outrank `--strict`. */
 const LOOSENING = /"(?:strict\w+|noImplicit(?:Any|This)|useUnknownInCatchVariables)"\s*:\s*false|"noCheck"\s*:\s*true/;
 
-export function typeErrors(scope: GateScope, project: StrictProject): Promise<ScanResult[]> {
+export function checkTypes(scope: GateScope, project: StrictProject): Promise<ScanResult[]> {
   return project.checker === "tsc" ? tsc(scope, project) : mypy(scope, project);
 }
 
-async function tsc(scope: GateScope, { path }: StrictProject): Promise<ScanResult[]> {
-  const errors = await runScanner(scope, {
+async function tsc(scope: GateScope, { path, sources = [] }: StrictProject): Promise<ScanResult[]> {
+  const { errors, read } = await runScanner(scope, {
     program: "tsc",
     args: ({ scratch }) => [
       ...["--project", `./${path}`, "--strict", "--noEmit", "--emitDeclarationOnly", "false", "--pretty", "false"],
-      ...["--incremental", "--tsBuildInfoFile", join(scratch, "state.tsbuildinfo")],
+      ...["--listFiles", "--incremental", "--tsBuildInfoFile", join(scratch, "state.tsbuildinfo")],
     ],
     finished: [0, 1, 2],
     reportOnStdout: true,
-    read: ({ text, ran }) => errorsIn(text(), TSC_ERROR, path, ran.exitCode),
+    read: ({ text, ran, root }) => ({
+      errors: errorsIn(text(), TSC_ERROR, path, ran.exitCode),
+      read: new Set(
+        text()
+          .split("\n")
+          .map((line) => pathFrom(root, line)),
+      ),
+    }),
   });
   const isInstalled = [".", posix.dirname(path)].some((folder) =>
     existsSync(join(scope.tools.root, folder, "node_modules")),
@@ -35,15 +44,19 @@ async function tsc(scope: GateScope, { path }: StrictProject): Promise<ScanResul
   if (!isInstalled && errors.some(({ rule, message }) => NO_SUCH_MODULE.test(rule) && !message.includes("'."))) {
     throw new ReviewError("blocked", "tsc cannot find the project's dependencies. Install them, as with `npm ci`.");
   }
-  return [...errors, ...loosenings(scope, path)];
+  const unread = sources.filter((source) => !read.has(source));
+  return [...errors, ...loosenings(scope, path), ...(unread.length > 0 ? [leftOut(unread, path)] : [])];
+}
+
+/** It fails nothing, since sound settings often leave out tests or scripts. */
+function leftOut(files: string[], settings: string): ScanResult {
+  const message = `These settings keep tsc from checking changed files: ${named(files)}`;
+  return { rule: "not-type-checked", severity: "medium", message, file: settings, line: null, endLine: null };
 }
 
 function loosenings(scope: GateScope, project: string): ScanResult[] {
   return presentFiles(scope.change)
-    .filter(
-      ({ path }) =>
-        /(?:^|\/)tsconfig[^/]*\.json$/.test(path) && project.startsWith(path.slice(0, path.lastIndexOf("/") + 1)),
-    )
+    .filter(({ path }) => TSCONFIG.test(path) && project.startsWith(folderOf(path)))
     .flatMap((file) =>
       addedLinesOf(file).flatMap(({ line, text }): ScanResult[] => {
         const setting = LOOSENING.exec(text)?.[0];

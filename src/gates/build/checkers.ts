@@ -6,7 +6,9 @@ import { parse as parseToml } from "smol-toml";
 import { parseAllDocuments } from "yaml";
 import type { FileVersion } from "../../domain/change.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
+import { fileNameOf, folderOf } from "../../domain/paths.js";
 import { withoutBom } from "../../domain/text.js";
+import type { TreeFiles } from "../../domain/tree.js";
 import type { Tools } from "../tools.js";
 
 export interface Checker {
@@ -14,6 +16,8 @@ export interface Checker {
   takes(file: FileVersion): boolean;
   /** What is wrong with the text, or null. */
   check(text: string, tools: Tools, path: string): Promise<string | null>;
+  /** Whether a file that it refuses may be sound all the same, for a tool that translates it first. */
+  mayBeDialect?(file: FileVersion, problem: string, base: TreeFiles): Promise<boolean>;
 }
 
 const byNameOrShebang = (name: RegExp, interpreter: string) => (file: FileVersion) =>
@@ -50,7 +54,12 @@ export const python: Checker = {
   check: (text, tools) => parseWith(tools, ["python3", "-I", "-c", COMPILE], "file.py", text),
 };
 
-const javascript: Checker = {
+/** Node stops at JSX, which a bundler takes in a .js file. */
+const JSX = /Unexpected token '<'/;
+const FLOW_OR_TEMPLATE = /@flow\b|\{[{%]|<%/;
+const TRANSLATOR_SETTINGS = /^(?:babel\.config\.|\.babelrc|\.swcrc)/;
+
+export const javascript: Checker = {
   name: "node --check",
   takes: (file) => !/\.[cm]?tsx?$/i.test(file.path) && byNameOrShebang(/\.[cm]?js$/i, "node")(file),
   async check(text, tools, path) {
@@ -61,13 +70,24 @@ const javascript: Checker = {
     const problem = await as("mjs");
     return problem && (await as("cjs")) && problem;
   },
+  async mayBeDialect({ path, text }, problem, base) {
+    const translates = (one: string) => TRANSLATOR_SETTINGS.test(fileNameOf(one)) && path.startsWith(folderOf(one));
+    return JSX.test(problem) || FLOW_OR_TEMPLATE.test(text) || (await base.paths()).some(translates);
+  },
 };
 
-const shell = (program: string, takes: Checker["takes"]): Checker => ({
-  name: `${program} -n`,
-  takes,
-  check: (text, tools) => parseWith(tools, [program, "-n"], "file.sh", text),
-});
+export const sh: Checker = {
+  name: "sh -n",
+  takes: ({ text }) => /^#!.*[/ ]sh\b/.test(text),
+  check: (text, tools) => parseWith(tools, ["sh", "-n"], "file.sh", text),
+};
+
+export const bash: Checker = {
+  name: "bash -n",
+  takes: byNameOrShebang(/\.(?:ba)?sh$/i, "bash"),
+  // A script may switch extended patterns on, which a check that runs nothing would miss.
+  check: (text, tools) => parseWith(tools, ["bash", "-n", "-O", "extglob"], "file.sh", text),
+};
 
 const data = (name: string, files: RegExp, parse: (text: string, path: string) => unknown): Checker => ({
   name,
@@ -101,8 +121,8 @@ function parseYaml(text: string): void {
 export const CHECKERS = [
   javascript,
   python,
-  shell("sh", ({ text }) => /^#!.*[/ ]sh\b/.test(text)),
-  shell("bash", byNameOrShebang(/\.(?:ba)?sh$/i, "bash")),
+  sh,
+  bash,
   data("JSON", /\.jsonc?$/i, parseJson),
   data("YAML", /\.ya?ml$/i, parseYaml),
   data("TOML", /\.toml$/i, (text) => parseToml(text, { integersAsBigInt: "asNeeded" })),

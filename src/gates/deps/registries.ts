@@ -11,6 +11,7 @@ import { globMatcher } from "../../domain/paths.js";
 import { withoutBom } from "../../domain/text.js";
 import { readText } from "../../system/files.js";
 import type { GateScope } from "../builtin-gate.js";
+import { inFoldersAbove } from "../changed-files.js";
 import type { Ecosystem } from "./lockfiles.js";
 import { at, type Dependency } from "./manifests.js";
 
@@ -35,9 +36,8 @@ export function registryFinder({ base, tools: { env } }: Pick<GateScope, "base" 
     return paths.flatMap((path) => files.get(path)?.text ?? []);
   };
   return ({ ecosystem, name, file }: Omit<Dependency, "version">): Promise<Registries> => {
-    const steps = file.split("/");
     async function read<T>(parse: (text: string) => T, setting: string, ...inHome: string[]): Promise<T[]> {
-      const paths = steps.map((_, depth) => posix.join(...steps.slice(0, depth), setting)).reverse();
+      const paths = inFoldersAbove(file, setting);
       const inBase = reads.get(String(paths)) ?? readBase(paths);
       reads.set(String(paths), inBase);
       const own = inHome.map((path) => (path.startsWith("/") ? path : join(env.HOME ?? "/", path))).filter(existsSync);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import type { GateScope } from "../builtin-gate.js";
 import type { Tools } from "../tools.js";
 
 export const DETECTABLE = ["build", "unit", "lint", "format", "typecheck", "integration", "e2e"] as const;
@@ -39,6 +40,8 @@ export interface Stack {
   /** A project's commands do not reach the projects inside its folder. */
   standsAlone?: boolean;
   detect(project: Project): Commands | Promise<Commands>;
+  /** What the machine lacks, with the cure, if the output of a failed command shows that the change is not at fault. */
+  lackShownBy?(output: string, scope: GateScope): string | null | Promise<string | null>;
 }
 
 export function missingProgram({ tools }: Project, program: string, install: string): string | null {

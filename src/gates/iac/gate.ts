@@ -7,9 +7,9 @@ import { strings } from "../../domain/schema.js";
 import { plural } from "../../domain/text.js";
 import type { BuiltinGate, GateScope } from "../builtin-gate.js";
 import { newIfRenamedIn, presentFiles } from "../changed-files.js";
-import { pathFrom, readSarif } from "../sarif/read.js";
+import { readSarif } from "../sarif/read.js";
 import { fitting, having } from "../scanner/report.js";
-import { onChangedLines, type ScanResult, tally, toHits, unreadable } from "../scanner/result.js";
+import { onChangedLines, pathFrom, type ScanResult, tally, toHits, unreadable } from "../scanner/result.js";
 import { runScanner } from "../scanner/run.js";
 import { CHECKOV_INSTALL, infrastructureKind } from "./kinds.js";
 

@@ -1,8 +1,7 @@
-import { isAbsolute, posix, relative } from "node:path";
 import { fieldsOf } from "../../domain/basics.js";
 import type { Hit } from "../../domain/records/gates.js";
 import { fitting } from "../scanner/report.js";
-import { type ScanResult, severityOfScore, unreadable } from "../scanner/result.js";
+import { pathFrom, type ScanResult, severityOfScore, unreadable } from "../scanner/result.js";
 import { type Result, type Rule, type Run, runSchema } from "./schema.js";
 
 const NO_FILE = "(no file)";
@@ -69,10 +68,6 @@ function placeOf({ locations }: Result, run: Run, root: string): Pick<ScanResult
     line: lineOf(region?.startLine),
     endLine: lineOf(region?.endLine),
   };
-}
-
-export function pathFrom(root: string, path: string): string {
-  return posix.normalize(isAbsolute(path) ? relative(root, path) : path);
 }
 
 /** Some tools write a plain path where a URI belongs. */

@@ -1,3 +1,4 @@
+import { isAbsolute, posix, relative } from "node:path";
 import { sha256 } from "../../domain/basics.js";
 import type { ChangedFile } from "../../domain/change.js";
 import type { Hit } from "../../domain/records/gates.js";
@@ -26,6 +27,11 @@ const MAX_EVIDENCE = 1000;
 export function unreadable(file: string, why: string): ScanResult {
   const message = `The scanner could not read this file: ${why}`;
   return { rule: UNREADABLE, severity: "high", message, file, line: null, endLine: null };
+}
+
+/** A path that a scanner gave, from the folder in which it ran. */
+export function pathFrom(root: string, path: string): string {
+  return posix.normalize(isAbsolute(path) ? relative(root, path) : path);
 }
 
 export function severityOfScore(score: number): Hit["severity"] {

@@ -1,4 +1,4 @@
-import { fullText, makeTargets, scriptFor } from "../scripts.js";
+import { fullText, makeTargets, type Scripts, scriptFor } from "../scripts.js";
 import { type Commands, DETECTABLE, type Detectable, missingProgram, type Stack } from "../stack.js";
 
 /** The names that GNU's conventions give. */
@@ -13,8 +13,18 @@ export const make: Stack = {
     const commands: Commands = {};
     for (const gate of DETECTABLE) {
       const name = scriptFor(gate, targets, CUSTOMARY[gate]);
-      if (name) commands[gate] = { run: `make ${name}`, missing, wraps: OTHER_STACK.test(fullText(name, targets)) };
+      if (!name) continue;
+      const run = mayBeSkipped(name, targets)
+        ? `echo .PHONY: ${name} | make ${name} -f ${project.manifest} -f -`
+        : `make ${name}`;
+      commands[gate] = { run, missing, wraps: OTHER_STACK.test(fullText(name, targets)) };
     }
     return commands;
   },
 };
+
+/** Beside a folder named `test`, make calls that target up to date and exits 0, unless the target is phony. */
+function mayBeSkipped(name: string, targets: Scripts): boolean {
+  const hasRecipe = /^(?!needs:)\S|;/m.test(targets.get(name) ?? "");
+  return hasRecipe && !targets.get(".PHONY")?.split(/\s+/).includes(name);
+}

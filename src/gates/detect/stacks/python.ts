@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { quote } from "shlex";
 import { sortedSet } from "../../../domain/basics.js";
 import { type Command, type Commands, isOnDisk, type Project, type Stack, upwards } from "../stack.js";
+import { packagesNotFound } from "./python-imports.js";
 import { missingDistributions } from "./python-installed.js";
 
 const MANIFESTS = ["pyproject.toml", "setup.cfg", "setup.py", "requirements.txt", "Pipfile", "pytest.ini", "tox.ini"];
@@ -18,6 +19,7 @@ export const python: Stack = {
   manifests: MANIFESTS,
   loose: /^(?:tests?\/(?:\w+\/)?)?test_\w+\.py$/,
   reads: new RegExp(`${TEST_FILE.source}|mypy\\.ini$`),
+  lackShownBy: packagesNotFound,
   async detect(project) {
     const configured = (module: string, args: string, section: RegExp, ownFiles: string[] = []): Use | undefined => {
       const from = ownFiles.find(project.has) ?? MANIFESTS.find((file) => section.test(project.text(file)));
