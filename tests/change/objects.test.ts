@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openTree, readFiles } from "../../src/change/objects.js";
+import { openTree } from "../../src/change/objects.js";
 import { createRepository } from "../support/repository.js";
 import { open, PNG, refusal } from "./open.js";
 
@@ -11,7 +11,7 @@ test("reads committed files, not the checkout's", async () => {
   const big = "line\n".repeat(100_000);
   const sample = createRepository({ "a/é.txt": "a\n", "new\nline": "n\n", big, empty: "", "logo.png": PNG });
   sample.write({ "a/é.txt": "edited\n" });
-  const files = await readFiles(await open(sample), "main", [
+  const files = await openTree(await open(sample), "main").read([
     "big",
     "a/é.txt",
     "new\nline",
@@ -31,13 +31,18 @@ test("follows links that stay in the tree, and omits every other string", async 
   sample.commit({});
   const odd = ["", ".", "docs", "docs/", "../x", "/last", "-h", ":last", "*", "a\0b", "alias/x\nHEAD:last", "\ud800"];
   const throughLinks = ["alias/rules.md", "alias/../../x", "alias/1 blob 5", "rules/x", `alias/${"x/".repeat(50_000)}`];
-  const files = await readFiles(await open(sample), "HEAD", [...Object.keys(links), ...odd, ...throughLinks, "last"]);
+  const files = await openTree(await open(sample), "HEAD").read([
+    ...Object.keys(links),
+    ...odd,
+    ...throughLinks,
+    "last",
+  ]);
   expect(texts(files)).toEqual({ rules: "rules\n", "alias/rules.md": "rules\n", last: "z\n" });
 });
 
 test("an unknown tree is refused, not taken for an empty one", async () => {
   const repo = await open(createRepository());
-  await expect(readFiles(repo, "nope", ["README.md"])).rejects.toMatchObject(refusal("usage", "nope"));
+  await expect(openTree(repo, "nope").read(["README.md"])).rejects.toMatchObject(refusal("usage", "nope"));
   await expect(openTree(repo, "--help").blobs()).rejects.toMatchObject(refusal("usage", "not a git ref"));
 });
 

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { addedLines } from "../../src/change/history.js";
 import { findAgentMarks } from "../../src/change/marks.js";
-import { readFiles } from "../../src/change/objects.js";
+import { openTree } from "../../src/change/objects.js";
 import { searchTree } from "../../src/change/search.js";
 import { changeOf, open } from "../change/open.js";
 import { createRepository } from "../support/repository.js";
@@ -40,7 +40,7 @@ it("names, contents and messages that look like git's own output come back as th
 
   expect(change.commits.map(({ message }) => message)).toEqual(files.map(({ message }) => message));
   expect(textsOf(change.files.map(({ after }) => after))).toEqual(texts);
-  expect(textsOf((await readFiles(repo, tree, [...texts.keys()])).values())).toEqual(texts);
+  expect(textsOf((await openTree(repo, tree).read([...texts.keys()])).values())).toEqual(texts);
   expect(textsOf(await addedLines(repo, { ...change, files: [] }))).toEqual(texts);
   const { matches } = await searchTree(repo, tree, { texts: ["needle"] }, { perFile: 1, total: 40 });
   expect(textsOf(matches)).toEqual(new Map(files.map(({ path }, at) => [path, `needle${at}.`])));
