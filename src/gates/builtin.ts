@@ -72,7 +72,8 @@ export function recordOfOutcome(
 ): GateRecord {
   const status = hits ? statusOfHits(hits) : "BLOCKED";
   return gateRecord({
-    ...(hits && { hits }),
+    // An acceptance's id is read in lower case, so a hit with capitals in its own could never be accepted.
+    ...(hits && { hits: hits.map((hit) => ({ ...hit, id: hit.id.toLowerCase() })) }),
     summary,
     ...(report && { report: { ...report } }),
     status,

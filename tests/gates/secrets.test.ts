@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { statusOfHits } from "../../src/domain/records/gates.js";
-import { runBuiltinGate } from "../../src/gates/builtin.js";
+import { recordOfOutcome, runBuiltinGate } from "../../src/gates/builtin.js";
 import { githubToken, keyLines, privateKey } from "../system/fake-secrets.js";
 import { gateHost } from "./support.js";
 
@@ -79,4 +79,9 @@ it.each([
   [["high", "critical"], "FAIL"],
 ])("hits of severity %j give %s", (severities, status) => {
   expect(statusOfHits(severities.map((severity) => ({ severity })))).toBe(status);
+});
+
+it("records a hit's id in the lower case in which acceptances are read", () => {
+  const outcome = { summary: "", hits: [{ id: "rejected-README.md", severity: "high" }] };
+  expect(recordOfOutcome("example", outcome, null).hits).toMatchObject([{ id: "rejected-readme.md" }]);
 });
