@@ -30,10 +30,10 @@ export function addEvalCommands(program: Command): void {
     .option("--policy <file>", "a policy in place of the default branch's")
     .addOption(new Option("--list", "print the ids of the cases").conflicts(["live", "replies", "scripted"]))
     .addOption(new Option("--live", "ask the configured router, and pay for it").conflicts(["replies", "scripted"]))
-    .option(
-      "--max-cost <usd>",
-      "the most that all cases together may cost (default: one review's cap)",
-      amountInDollars,
+    .addOption(
+      new Option("--max-cost <usd>", "the most that all cases together may cost (default: one review's cap)")
+        .argParser(amountInDollars)
+        .conflicts(["replies", "scripted"]),
     )
     .addOption(new Option("--replies <dir>", "write requests here, and score the replies").conflicts("scripted"))
     .option("--scripted", "offline, with scripted seats; says nothing about any model")

@@ -79,6 +79,14 @@ test("a detected gate can be run by name", async () => {
   expect(await gate.run(project.host({ name: "lint" }))).toMatchObject([{ command: "make lint", status: "FAIL" }]);
 });
 
+test("a gate that is run by name says which projects it left out", async () => {
+  const base = { ...makefile({ test: "true" }, "a/"), "b/package.json": "{}" };
+  const project = await createProject({ base, change: { "b/b.js": "1;\n" }, policy: { gates: {} } });
+  await panel.init(project.host({}));
+  await gate.plan(project.host({}));
+  expect(await gate.run(project.host({ name: "unit" }))).toMatchObject([{ hits: [{ rule: "project-left-out" }] }]);
+});
+
 test("a project with no build is named beside one that has it, and its syntax errors fail", async () => {
   const base = { "a/Makefile": "build:\n\ttest -e Makefile\n", "b/package.json": "{}" };
   const result = await reviewOf({ base, change: { "b/b.js": "const = ;\n" }, policy: { gates: { unit: "true" } } });

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { ReviewError } from "../../domain/errors.js";
 import { chooseSetting, type SettingFlags } from "../../drills/eval/choose.js";
 import { evaluationDocument, listDocument, planDocument } from "../../drills/eval/document.js";
 import { evaluate, type Mode, planEvaluation } from "../../drills/eval/evaluate.js";
@@ -49,6 +50,7 @@ export const evalCommand: Handler<Flags> = async ({ host, print }, flags) => {
 
 function modeOf({ live, maxCost, replies, scripted }: Flags, cwd: string): Mode | null {
   if (live) return { mode: "live", maxCostUsd: maxCost };
+  if (replies?.trim() === "") throw new ReviewError("usage", "--replies is empty. Give it a folder for the requests.");
   if (replies !== undefined) return { mode: "folder", dir: resolve(cwd, replies) };
   return scripted ? { mode: "scripted" } : null;
 }

@@ -16,7 +16,7 @@ import type { Handler } from "../wiring.js";
 const describe = ({ gate, status, summary }: GateRecord): Block => line(`Gate ${gate}: ${status} (${summary})`);
 
 /** Keeps the layout of a command's output, but not what would act on a terminal or a CI runner. */
-function inert(output: string): string {
+function inertOutput(output: string): string {
   return visible(output.replace(/\r\n?/g, "\n")).replace(/^(?:[^\S\n]*::|.*##(?:vso)?\[).*/gm, logLine);
 }
 
@@ -40,7 +40,8 @@ export const recordCommand: Handler<RunChoice & ReportedResult> = async ({ host,
 };
 
 export const runCommand: Handler<GateRunOptions> = async ({ host, json, print }, options) => {
-  const onOutput: GateRunOptions["onOutput"] = (text, stream) => process[json ? "stderr" : stream].write(inert(text));
+  const onOutput: GateRunOptions["onOutput"] = (text, stream) =>
+    process[json ? "stderr" : stream].write(inertOutput(text));
   const records = await runGateStep({ ...options, onOutput }, host);
   print({ gates: records }, records.map(describe));
   const failure = records.find(({ status }) => status === "FAIL");

@@ -6,6 +6,7 @@ import type { GatePlan, GateRecord } from "../../domain/records/gates.js";
 import { BUILTIN_GATES } from "../../gates/builtin.js";
 import { commandFor, type GateRules, runChosen } from "../../gates/choose.js";
 import { type CommandGate, skipCommandGate } from "../../gates/command.js";
+import { qualified } from "../../gates/detect/outcome.js";
 import { checkGateName } from "../../gates/name.js";
 import { excusedRecord } from "../../gates/record.js";
 import { type ReportedResult, reportedRecord } from "../../gates/reported.js";
@@ -14,7 +15,7 @@ import { redactDeep } from "../../system/secrets/redact.js";
 import { redactingWriter } from "../../system/secrets/stream.js";
 import type { Host } from "../host.js";
 import { type RunChoice, withRun, withWorkspace } from "../open-run.js";
-import { gateHost, planFor, recordGate, runPlannedGates } from "../steps/gates.js";
+import { gateHost, gateInput, planFor, recordGate, runPlannedGates } from "../steps/gates.js";
 import type { Workspace } from "../workspace.js";
 import { outOfOrder } from "./order.js";
 
@@ -111,10 +112,14 @@ async function runStreaming(
     redactingWriter(workspace.redact, (text) => onOutput?.(text, stream));
   const writers = { stdout: writerFor("stdout"), stderr: writerFor("stderr") };
   try {
-    return await runChosen(gate, rulesOf(workspace), {
+    const record = await runChosen(gate, rulesOf(workspace), {
       ...gateHost(workspace),
       onOutput: (chunk, stream) => writers[stream].add(chunk),
     });
+    const plan = workspace.store.records.gatePlan;
+    return workspace.bound && plan
+      ? await qualified(record, { ...gateInput(workspace, workspace.bound), plan })
+      : record;
   } finally {
     await Promise.all([writers.stdout.end(), writers.stderr.end()]);
   }
