@@ -1,15 +1,19 @@
-import { isObject } from "../domain/basics.js";
+import { fieldsOf, isObject } from "../domain/basics.js";
 import { isTooDeep, repeatedKey } from "../domain/json.js";
 
 const name = (text: string): string => text.trim().toLowerCase();
 const names = (text: string): string[] => text.split(",").map(name).filter(Boolean);
+/** A space parts only what looks like two of our ids: in a run of format 1, an id may hold one. */
+const ids = (text: string): string[] => text.split(/;|(?<=-\d{1,9})\s+(?=\w+-\d)/).flatMap(names);
+const truth = (text: string): unknown => (["true", "false"].includes(name(text)) ? name(text) === "true" : text);
 
 /** How the text under each key is read, when a person typed it. */
 const TIDY = new Map<string, (text: string) => unknown>([
   ["classification", (text) => name(text).replace(/[ -]/g, "_")],
   ["severity", (text) => name(text) || null],
   ["finding_id", name],
-  ["finding_ids", names],
+  ["finding_ids", ids],
+  ["fixed", truth],
   ["gates_rerun", names],
   ["expires", (text) => text.trim()],
 ]);
@@ -29,6 +33,14 @@ export function tidyHandEdited(value: unknown, depth = 0): unknown {
   return Object.fromEntries(
     Object.entries(value).map(([key, field]) => [name(key), tidyField(name(key), field, depth)]),
   );
+}
+
+/** A list with one entry for each finding, from one that lacks its brackets or names several in an entry. */
+export function listSuppressions(tidied: unknown): unknown[] {
+  return [tidied].flat().flatMap((entry) => {
+    const named = isObject(entry) && typeof entry.finding_id === "string" ? ids(entry.finding_id) : [];
+    return named.length > 1 ? named.map((finding_id) => ({ ...fieldsOf(entry), finding_id })) : [entry];
+  });
 }
 
 function tidyField(key: string, field: unknown, depth: number): unknown {

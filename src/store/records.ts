@@ -1,9 +1,9 @@
 // Turns the files of a run into checked records. Nothing here touches the disk.
 import { byBytes, sha256 } from "../domain/basics.js";
 import { messageOf } from "../domain/errors.js";
-import { isHandEdited, isOutput, noRecords, type RunRecords } from "../domain/layout.js";
+import { isHandEdited, isOutput, noRecords, PATHS, type RunRecords } from "../domain/layout.js";
 import { schemaFaults } from "../domain/validate.js";
-import { handEditedFault, tidyHandEdited } from "./hand-edited.js";
+import { handEditedFault, listSuppressions, tidyHandEdited } from "./hand-edited.js";
 import { kindOf } from "./kinds.js";
 
 /** A run's files by path. Null marks something that is not a regular file, such as a link. */
@@ -64,10 +64,11 @@ function parseRecord(path: string, bytes: Buffer): Parsed | undefined {
   } catch (error) {
     return { fault: `it is not valid JSON (${messageOf(error)}).` };
   }
-  if (isHandEdited(path.toLowerCase())) {
+  if (isHandEdited(path)) {
     const fault = handEditedFault(text, value);
     if (fault) return { fault };
     value = tidyHandEdited(value);
+    if (path.toLowerCase() === PATHS.suppressions) value = listSuppressions(value);
   }
   const faults = schemaFaults(kind.schema, value);
   if (faults.length > 0) return { fault: faults.slice(0, 3).join(" ") };

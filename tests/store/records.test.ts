@@ -11,14 +11,14 @@ describe("a file that a person edits", () => {
     "is read as typed: %s",
     (path) => {
       const typed = {
-        " Finding_IDs": "Security-1, correctness-2,",
+        " Finding_IDs": "Security-1, correctness-2 security-3; security-4,",
         Classification: " False Positive",
         severity: "HIGH ",
         evidence: " Kept As Is ",
-        resolution: { Fixed: true, gates_rerun: [" Unit"] },
+        resolution: { Fixed: "True", gates_rerun: [" Unit"] },
       };
       expect(read(path, asSavedOnWindows(typed)).validations.get(path)).toEqual({
-        finding_ids: ["security-1", "correctness-2"],
+        finding_ids: ["security-1", "correctness-2", "security-3", "security-4"],
         classification: "false_positive",
         severity: "high",
         evidence: " Kept As Is ",
@@ -40,6 +40,15 @@ describe("a file that a person edits", () => {
     expect(read("Suppressions.json", asSavedOnWindows(typed)).suppressions).toEqual([
       { finding_id: "security-1", owner: "Dana", expires: "2030-07-01" },
     ]);
+  });
+
+  it("may give a suppression without its list, and for several findings", () => {
+    expect(read("suppressions.json", '{"finding_id": "security-1, security-2", "owner": "Dana"}').suppressions).toEqual(
+      [
+        { finding_id: "security-1", owner: "Dana" },
+        { finding_id: "security-2", owner: "Dana" },
+      ],
+    );
   });
 
   it.each(["classification", " Classification"])("may not give its classification again as %j", (key) => {
