@@ -2,16 +2,20 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 
-/** Every file under a folder, by its path with forward slashes. Null marks one that is not regular, such as a link. */
-export function* readFolder(dir: string, under = ""): Iterable<[string, Buffer | null]> {
-  for (const entry of ifPresent(() => readdirSync(join(dir, under), { withFileTypes: true })) ?? []) {
+/** Every file under a folder, by its path with forward slashes. */
+export function listFolder(dir: string, under = ""): { path: string; isRegular: boolean }[] {
+  const entries = ifPresent(() => readdirSync(join(dir, under), { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => {
     const path = posix.join(under, entry.name);
-    if (entry.isDirectory()) {
-      yield* readFolder(dir, path);
-    } else {
-      const bytes = entry.isFile() ? readIfPresent(join(dir, path)) : null;
-      if (bytes !== undefined) yield [path, bytes];
-    }
+    return entry.isDirectory() ? listFolder(dir, path) : { path, isRegular: entry.isFile() };
+  });
+}
+
+/** Null marks a file that is not regular, such as a link. */
+export function* readFolder(dir: string): Iterable<[string, Buffer | null]> {
+  for (const { path, isRegular } of listFolder(dir)) {
+    const bytes = isRegular ? readIfPresent(join(dir, path)) : null;
+    if (bytes !== undefined) yield [path, bytes];
   }
 }
 

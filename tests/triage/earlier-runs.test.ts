@@ -1,8 +1,9 @@
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startScriptedRouter } from "../../src/drills/scripted-router.js";
-import { aggregate } from "../../src/index.js";
+import { aggregate, panel } from "../../src/index.js";
+import { scratchFolder } from "../support/repository.js";
 import { caveatsOf } from "../workflow/support.js";
 import {
   all,
@@ -20,27 +21,31 @@ import {
 
 const reviewCount = ({ sent }) => sent.filter(({ phase }) => phase === "panel").length;
 
-test.each([
-  [
-    "its verdict was edited",
-    (run) => editRecord(run, "verdict.json", (verdict) => ({ ...verdict, reasons: ["None."] })),
-  ],
-  [
-    "its report was emptied",
-    (run) => editRecord(run, "panel/security.json", (report) => ({ ...report, findings: [] })),
-  ],
-  ["its reports and calls were deleted", (run) => rmSync(join(run.run_dir, "panel"), { recursive: true })],
-  ["its run.json was deleted", (run) => rmSync(join(run.run_dir, "run.json"))],
-  ["its signature was deleted", (run) => rmSync(join(run.run_dir, "verdict.dsse.json"))],
-])("an earlier run gives its finding but no review or decision when %s, and that is said", async (_, tamper) => {
+const TAMPERINGS = {
+  "its verdict was edited": (run) => editRecord(run, "verdict.json", (verdict) => ({ ...verdict, reasons: ["None."] })),
+  "its report was emptied": (run) => editRecord(run, "panel/security.json", (report) => ({ ...report, findings: [] })),
+  "its reports and calls were deleted": (run) => rmSync(join(run.run_dir, "panel"), { recursive: true }),
+  "its run.json was deleted": (run) => rmSync(join(run.run_dir, "run.json")),
+  "its signature was deleted": (run) => rmSync(join(run.run_dir, "verdict.dsse.json")),
+};
+
+test("an earlier run that was altered gives its finding but no review or decision, and that is said", async () => {
   const { project, first } = await reviewed();
   await project.triage("accept", { expires: inDays(7) });
-  tamper(first);
-  const second = await project.again();
+  for (const [what, tamper] of Object.entries(TAMPERINGS)) {
+    const root = scratchFolder();
+    const run_dir = join(root, first.run_id);
+    cpSync(first.run_dir, run_dir, { recursive: true });
+    tamper({ run_dir });
+    const second = await project.again(silent, { env: { AR_RUN_DIR: root } });
 
-  expect([second.verdict, reviewCount(second)]).toEqual(["BLOCKED", 4]);
-  expect(statusesOf(second)).toEqual({ "security-1": "open" });
-  expect(second.notes.join("\n")).toContain(first.run_id);
+    expect([second.verdict, reviewCount(second), statusesOf(second)], what).toEqual([
+      "BLOCKED",
+      4,
+      { "security-1": "open" },
+    ]);
+    expect(second.notes.join("\n"), what).toContain(first.run_id);
+  }
 });
 
 test("without a key, a rerun is no second chance, and a fix still passes", async () => {
@@ -66,11 +71,20 @@ test("a deleted run is a caveat, unless a later run had taken it in", async () =
 
 test("a router outage between two runs loses no review and no dismissal", async () => {
   const { project } = await reviewed(all(bug(), lenient));
-  const gone = await startScriptedRouter({}, silent);
-  await gone.close();
+  const broken = await startScriptedRouter({}, silent);
+  onTestFinished(broken.close);
 
-  expect((await project.again(silent, { env: { AR_BASE_URL: gone.url } })).verdict).toBe("BLOCKED");
+  expect((await project.again(silent, { env: { AR_BASE_URL: broken.url } })).verdict).toBe("BLOCKED");
   expect(await project.again()).toMatchObject({ verdict: "PASS", sent: [], findings: [{ status: "dismissed" }] });
+});
+
+test("a finding that a step adds to an old run reaches the next review", async () => {
+  const { project, first } = await reviewed(silent);
+  await project.again();
+  project.script = bug();
+  await panel.run(project.host({ run: first.run_id, force: true }));
+
+  expect(statusesOf(await project.again())).toEqual({ "security-1": "open" });
 });
 
 test("aggregating a run whose panel was deleted does not lose its finding", async () => {

@@ -21,22 +21,18 @@ test("after a failed log, the advice is to name a log again and not to run a com
   expect(run.verdict().next_steps).toEqual([expect.stringContaining("review again with --trajectory FILE")]);
 });
 
-test.each([
-  ["the code changes", (project) => project.commit({ "refund.js": FIXED })],
-  [
-    "it is withdrawn",
-    (project, { run_dir }) => {
-      rmSync(join(run_dir, "validation/mine.json"));
-      return aggregate(project.host({ run: run_dir }));
-    },
-  ],
-])("a fault that a person recorded outlasts a rerun, until %s", async (_, answer) => {
+test("a fault that a person recorded outlasts a rerun, until the code changes or it is withdrawn", async () => {
   const project = await createProject();
   const first = await project.review();
   mkdirSync(join(first.run_dir, "validation"), { recursive: true });
   writeRecord(first, "validation/mine.json", { finding_ids: [], classification: "confirmed" });
   await aggregate(project.host({}));
   expect(codesOf(await project.review())).toEqual(["fault-recorded-earlier"]);
-  await answer(project, first);
+  project.commit({ "refund.js": FIXED });
+  expect(codesOf(await project.review())).toEqual([]);
+
+  project.git("reset", "-q", "--hard", "HEAD^");
+  rmSync(join(first.run_dir, "validation/mine.json"));
+  await aggregate(project.host({ run: first.run_dir }));
   expect(codesOf(await project.review())).toEqual([]);
 });

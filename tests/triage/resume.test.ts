@@ -112,14 +112,11 @@ function reviewObstructed(project, obstruct) {
   return expect(project.again(bug(), { onProgress })).rejects.toHaveProperty("syscall");
 }
 
-test("a call that cannot be put on the record is not sent", async () => {
+test("a call that cannot be recorded is not sent, and a finding that reached no report outlasts a verdict", async () => {
   const project = await triageProject();
   await reviewObstructed(project, (run) => writeFileSync(join(run, "panel/calls"), ""));
   expect(project.requests).toEqual([]);
-});
 
-test("a finding that reached no report carries over, even once its run has a signed verdict", async () => {
-  const project = await triageProject();
   await reviewObstructed(project, (run) => mkdirSync(join(run, "panel/security.json"), { recursive: true }));
   expect(codesOf(await aggregate(project.host({})))).toContain("reply-not-taken-in");
   expect(statusesOf(await project.again(silent))).toEqual({ "security-1": "open" });

@@ -13,6 +13,8 @@ function run(n, request = {}, { tree = `tree${n}`, branch = "fix", commits = [`h
 
 const fork = { from_fork: true };
 const queue = (n, commits) => run(n, { number: null }, { branch: `queue/${n}`, commits: [...commits, `merge${n}`] });
+const squashed = (number) =>
+  run(2, { number: null, source_branch: `gh-readonly-queue/main/pr-${number}-0a1b` }, { branch: null });
 
 test.each([
   ["a request that was force-pushed", true, run(1, fork), run(2, fork)],
@@ -29,6 +31,8 @@ test.each([
   ["a queue, then the same request queued again", true, queue(1, ["head"]), queue(2, ["head"])],
   ["a queue, then its request with a fix", true, queue(1, ["head"]), run(2, {}, { commits: ["head", "fix"] })],
   ["two squashes in a queue", false, queue(1, []), queue(2, [])],
+  ["a request, then the queue that squashes it", true, run(1), squashed(7)],
+  ["a request, then a queue that squashes another", false, run(1), squashed(8)],
 ])("%s: tied is %s", (_, expected, earlier, later) => {
   expect(tiedTo(later)(tiesOf(earlier))).toBe(expected);
 });

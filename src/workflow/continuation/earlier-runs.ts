@@ -1,13 +1,14 @@
 import type { KeyObject } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { byBytes, sha256 } from "../../domain/basics.js";
+import { byBytes, sha256, sortedSet } from "../../domain/basics.js";
 import { attest } from "../../domain/digest.js";
 import { OUTPUTS, type RunRecords } from "../../domain/layout.js";
 import type { ChangeRecord } from "../../domain/records/run.js";
 import type { FindingSummary, Verdict } from "../../domain/verdict.js";
 import { checkVerdictSignature } from "../../signing/verdict.js";
+import { kindOf } from "../../store/kinds.js";
 import { peekChange, peekRun } from "../../store/peek.js";
+import { listFolder, readIfPresent } from "../../store/read-folder.js";
 import { readRunLog, type Ties } from "../../store/run-log.js";
 import { listRuns } from "../../store/run-root.js";
 import { RunStore } from "../../store/run-store.js";
@@ -51,7 +52,7 @@ export function findEarlierRuns(current: RunStore, change: ChangeRecord, keys: r
     const ties = id === current.id ? [] : tiesOfRun(dir, log.get(id));
     if (!ties.some(isRelated)) continue;
     if (ties.some(({ tree }) => tree === change.subject.tree)) onSameTree.push(dir);
-    const stamp = `${id}@${stateOf(dir)}`;
+    const stamp = `${id}@${stateOf(dir).slice(0, 16)}`;
     if (absorbed.has(stamp)) continue;
     const run = examine(new RunStore(dir), keys);
     for (const earlier of [stamp, ...(run.trusted?.carried?.absorbed ?? [])]) absorbed.add(earlier);
@@ -71,13 +72,13 @@ function tiesOfRun(dir: string, logged: Ties | undefined): Ties[] {
   return subject ? [tiesOf({ subject, commits: [], files: [] })] : [];
 }
 
-/** Changes whenever a run gains anything, so that a decision made in an old run is not passed over. */
+/** Changes whenever a run gains anything, so that a later finding or decision in an old run is not passed over. */
 function stateOf(dir: string): string {
-  const verdict = join(dir, OUTPUTS.verdict);
-  return (existsSync(verdict) ? sha256(readFileSync(verdict)) : attest(new RunStore(dir).records.hashes).digest).slice(
-    0,
-    16,
-  );
+  const verdict = readIfPresent(join(dir, OUTPUTS.verdict));
+  if (!verdict) return attest(new RunStore(dir).records.hashes).digest;
+  // A step writes no new verdict, but it does add records. Their names are much quicker to read than their contents.
+  const records = listFolder(dir).flatMap(({ path }) => (kindOf(path) ? path : []));
+  return sha256([sha256(verdict), ...sortedSet(records)].join("\n"));
 }
 
 /** History is read too, since aggregating an altered run moves there the verdict that still lists them. */
