@@ -25,14 +25,16 @@ function planStory(seed) {
   const { below, pick } = dice(seed);
   const files = ["refund.js", ...pick([[], [], LONG_FILES])];
   const faultRate = pick([0.2, 0.4, 0.6]);
-  const moment = () => ({ afterRequests: below(4 + 4 * files.length), delayMs: below(200) });
+  // Half of the blows are aimed at the reply that would hold the finding, since chance seldom hits it.
+  const moment = (fromReplyMs) =>
+    pick([{ afterRequests: below(4 + 4 * files.length), delayMs: below(200) }, { fromReplyMs }]);
   const plain = () => ({ faultRate });
   const killed = () => ({
     faultRate,
-    blow: { signal: pick(["SIGKILL", "SIGKILL", "SIGTERM", "SIGINT"]), ...moment() },
+    blow: { signal: pick(["SIGKILL", "SIGKILL", "SIGTERM", "SIGINT"]), ...moment(below(60) - 20) },
   });
   const cramped = () => ({ faultRate, freePages: 1 + below(70 * files.length) });
-  const filled = () => ({ faultRate, freePages: 1000, blow: moment() });
+  const filled = () => ({ faultRate, freePages: 1000, blow: moment(-50) });
   const crowd = () => [plain(), pick([plain, killed])(), pick([plain, killed])()];
   const alone = (plan) => () => [plan()];
   const round = () => pick([...[plain, killed, killed, cramped, filled].map(alone), crowd])();

@@ -17,7 +17,7 @@ const ON_SMALL_DISK = `
   real=$1 small=$2; shift 2
   cp -R "$real/." "$small"
   exec 4<&0
-  (cd /; read line && while :; do cat /dev/zero >>"$small/filler"; sleep 0.02; done) <&4 >/dev/null 2>&1 3>&- &
+  (cd /; read line && while :; do cat /dev/zero >>"$small/filler"; done) <&4 >/dev/null 2>&1 3>&- &
   "$@" </dev/null 4<&-; code=$?
   kill $! 2>/dev/null
   cp -R "$small/." "$real"; rm -f "$real/filler"
@@ -51,9 +51,13 @@ export async function runReview(review, { dir, env, root, routerUrl }) {
     else child.stdin.write("fill\n");
   };
   let requests = 0;
-  review.onRequest = () => {
+  let isAiming = review.blow?.fromReplyMs !== undefined;
+  review.onRequest = (raiserRepliesInMs) => {
     const { blow } = review;
     if (requests++ === blow?.afterRequests) setTimeout(strike, blow.delayMs, blow);
+    if (!isAiming || raiserRepliesInMs === undefined) return;
+    isAiming = false;
+    setTimeout(strike, raiserRepliesInMs + blow.fromReplyMs, blow);
   };
   review.onRequest();
   const [[code, signal], stdout, stderr, witnessed] = await Promise.all([

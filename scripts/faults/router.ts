@@ -94,12 +94,14 @@ async function serve(story, review, request, out) {
   const { free, tells, send } = FAULTS[fault] ?? NO_FAULT;
   const hasSaidIt = review.inheritsFinding || review.calls.some((call) => call.holdsFinding && call.wasSent);
   const isDue = story.truth === "defect" && !hasSaidIt;
-  const raises = isDue && phase === "panel" && role === story.raiser && files.includes("refund.js");
+  const couldRaise = phase === "panel" && role === story.raiser && files.includes("refund.js") && tells;
+  const raises = isDue && couldRaise;
   const reply = billed(request, answerTo(request, raises));
-  const call = { model, role, phase, files, fault, usd: free ? 0 : reply.usage.cost, holdsFinding: raises && tells };
+  const call = { model, role, phase, files, fault, usd: free ? 0 : reply.usage.cost, holdsFinding: raises };
   out.setHeader("x-call", review.calls.push(call));
-  review.onRequest();
-  await sleep(below(150));
+  const delayMs = 50 + below(100);
+  review.onRequest(couldRaise ? delayMs : undefined);
+  await sleep(delayMs);
   call.wasSent = !out.destroyed;
   if (call.wasSent) send(out, reply);
 }
