@@ -65,7 +65,7 @@ function fateOfFinding(review) {
   const replies = review.calls.filter(({ holdsFinding }) => holdsFinding);
   if (wasTold(review)) return review.result ? "received" : "received, and then the review died";
   if (replies.some(({ arrived }) => arrived)) return "killed in the turn in which it arrived";
-  return replies.length > 0 && "never received, so the seat was asked again";
+  return replies.length > 0 && "never received";
 }
 
 function tally(counts, story, review, isCrowd) {
