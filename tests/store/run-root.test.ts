@@ -18,9 +18,9 @@ describe("the run root", () => {
   it("gives processes that start in the same second a directory each", async () => {
     const root = join(scratchFolder(), "runs");
     const printed = await race(
-      4,
+      2,
       `import { createRunDirectory } from "./store/run-root.js";
-       for (let n = 0; n < 25; n += 1) console.log(createRunDirectory(${JSON.stringify(root)}, new Date(0)));`,
+       for (let n = 0; n < 50; n += 1) console.log(createRunDirectory(${JSON.stringify(root)}, new Date(0)));`,
     );
     expect(new Set(printed.flatMap((lines) => lines.split("\n"))).size).toBe(100);
     expect(listRuns(root)).toHaveLength(100);

@@ -25,18 +25,22 @@ const TAMPERINGS = {
   "its verdict was edited": (run) => editRecord(run, "verdict.json", (verdict) => ({ ...verdict, reasons: ["None."] })),
   "its report was emptied": (run) => editRecord(run, "panel/security.json", (report) => ({ ...report, findings: [] })),
   "its reports and calls were deleted": (run) => rmSync(join(run.run_dir, "panel"), { recursive: true }),
+  "it was aggregated without them": ({ run_dir }, project) => {
+    rmSync(join(run_dir, "panel"), { recursive: true });
+    return aggregate(project.host({ run: run_dir }));
+  },
   "its run.json was deleted": (run) => rmSync(join(run.run_dir, "run.json")),
   "its signature was deleted": (run) => rmSync(join(run.run_dir, "verdict.dsse.json")),
 };
 
 test("an earlier run that was altered gives its finding but no review or decision, and that is said", async () => {
-  const { project, first } = await reviewed();
+  const { project, first } = await reviewed(bug(), { policy: { triage: "manual", rebuttal_policy: "critical" } });
   await project.triage("accept", { expires: inDays(7) });
   for (const [what, tamper] of Object.entries(TAMPERINGS)) {
     const root = scratchFolder();
     const run_dir = join(root, first.run_id);
     cpSync(first.run_dir, run_dir, { recursive: true });
-    tamper({ run_dir });
+    await tamper({ run_dir }, project);
     const second = await project.again(silent, { env: { AR_RUN_DIR: root } });
 
     expect([second.verdict, reviewCount(second), statusesOf(second)], what).toEqual([
@@ -83,14 +87,6 @@ test("a finding that a step adds to an old run reaches the next review", async (
   await project.again();
   project.script = bug();
   await panel.run(project.host({ run: first.run_id, force: true }));
-
-  expect(statusesOf(await project.again())).toEqual({ "security-1": "open" });
-});
-
-test("aggregating a run whose panel was deleted does not lose its finding", async () => {
-  const { project, first } = await reviewed();
-  rmSync(join(first.run_dir, "panel"), { recursive: true });
-  await aggregate(project.host({}));
 
   expect(statusesOf(await project.again())).toEqual({ "security-1": "open" });
 });

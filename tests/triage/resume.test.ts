@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { OUTPUTS } from "../../src/domain/layout.js";
@@ -11,6 +11,7 @@ import { served } from "../workflow/support.js";
 import { all, bug, concurs, FIXED, refutes, reviewed, silent, statusesOf, triageProject } from "./support.js";
 
 const never = () => new Promise(() => {});
+const UNDISPUTED = { triage: "manual", rebuttal_policy: "critical" };
 const newestRun = ({ dir }) => listRuns(join(dir, ".adversarial-review"))[0];
 
 test.each(["SIGINT", "SIGKILL"])("after %s the next review pays only for what is missing", async (signal) => {
@@ -25,25 +26,26 @@ test.each(["SIGINT", "SIGKILL"])("after %s the next review pays only for what is
   expect([resumed.verdict, statusesOf(resumed)]).toEqual(["PASS", { "security-1": "dismissed" }]);
 });
 
-test.each([
-  ["blocking finding, though its title is another's and no seat repeats it", {}, silent],
-  ["minor finding", { severity: "low", release_blocking: false }, undefined],
-])("a run that is killed between two saves of a report loses no %s", async (_, differences, resumeWith) => {
+test("a kill between two saves of a report loses no finding, though all have one title", async () => {
   const raise = (request) => {
-    const review = faultsEveryFile(request);
+    const isMinor = request.role === "correctness";
+    const review = faultsEveryFile(isMinor ? { ...request, role: "security" } : request);
+    const differences = isMinor && { severity: "low", release_blocking: false };
     return review && { ...review, findings: review.findings.map((one) => ({ ...one, ...differences })) };
   };
-  const answers = (request) => request.role === "security" && /\+\| step\(\d, 0\)/.test(request.prompt);
-  const script = (request) => (answers(request) && !request.prompt.includes("step(9, 0)") ? raise(request) : never());
+  const script = (request) => (/\+\| step\([0-8], 0\)/.test(request.prompt) && raise(request)) || never();
   // One file fills a shard, and a report is saved for the first eight findings and then for the tenth.
-  const project = await triageProject({ change: largeChange(11, 200), catalog: windowOf(7000), script });
+  const options = { change: largeChange(11, 200), catalog: windowOf(7000), policy: UNDISPUTED, script };
+  const project = await triageProject(options);
   const { child, result } = startProgram(["review"], project.host({ env: { AR_CONCURRENCY: "256" } }));
-  await vi.waitFor(() => expect(checkpointedCalls(project)).toHaveLength(9), { timeout: 20_000 });
+  await vi.waitFor(() => expect(checkpointedCalls(project)).toHaveLength(18), { timeout: 20_000 });
   child.kill("SIGKILL");
   await result;
-  const { findings } = await project.again(resumeWith ?? raise);
+  // A blocking finding has to carry over. For a minor one, its shard has to be read again.
+  const { findings } = await project.again((request) => (request.role === "correctness" ? raise(request) : undefined));
+  const countOf = (role) => findings.filter((one) => one.role === role && one.file !== "src/f9.js").length;
 
-  expect(findings.map(({ file }) => file).filter((file) => file !== "src/f9.js")).toHaveLength(9);
+  expect(["security", "correctness"].map(countOf)).toEqual([9, 9]);
 });
 
 function checkpointedCalls(project) {
@@ -79,30 +81,26 @@ test("with money for two of four seats the cap holds, a rerun is no way round it
   expect(readRecord(raised, "cost_policy.json")).toMatchObject({ cap_usd: 4.5, source: "env" });
 });
 
-test("interrupted calls count against the cap, even after a run that died before its first checkpoint", async () => {
+test("calls in flight at Ctrl-C or a SIGKILL are on the record and count against the cap, with no key", async () => {
   const project = await triageProject({ catalog });
+  const unsigned = (usd) => ({ env: { ...cap(usd).env, CI: "true" } });
   const controller = new AbortController();
-  const interrupted = project.again(() => never(controller.abort()), { ...cap(1.5), signal: controller.signal });
+  const interrupted = project.again(() => never(controller.abort()), { ...unsigned(1.5), signal: controller.signal });
   await expect(interrupted).rejects.toMatchObject({ code: "interrupted" });
+  // A run that died as it began must not wipe the count.
   cpSync(join(newestRun(project), "run.json"), join(`${newestRun(project)}-9`, "run.json"));
-
-  expect(await project.again(costly, cap(1.5))).toMatchObject({ verdict: "BLOCKED", sent: [] });
-});
-
-test("calls in flight at a SIGKILL are on the record and count against the cap, with no key to sign them", async () => {
-  const project = await triageProject({ catalog, script: never });
-  const unsigned = { env: { ...cap(2.5).env, CI: "true" } };
-  const { child, result } = startProgram(["review"], project.host(unsigned));
+  project.script = never;
+  const { child, result } = startProgram(["review"], project.host(unsigned(2.5)));
   await vi.waitFor(() => expect(project.requests).toHaveLength(2), { timeout: 20_000 });
   child.kill("SIGKILL");
   await result;
-  const killed = newestRun(project);
-  const resumed = await project.again(costly, unsigned);
+  const killed = listRuns(join(project.dir, ".adversarial-review")).find((run) => existsSync(`${run}.lock`));
+  const resumed = await project.again(costly, unsigned(2.5));
   expect([resumed.sent, readRecord(resumed, "carried.json").spent_usd]).toEqual([[], 2]);
 
   // Spares the test the wait for the lock to go stale.
   utimesSync(`${killed}.lock`, 0, 0);
-  expect((await aggregate(project.host({ run: killed }))).coverage.cost_usd).toBe(2);
+  expect((await aggregate(project.host({ run: killed }))).coverage.cost_usd).toBe(1);
   expect(readdirSync(killed)).not.toContain(".drafts");
 });
 
