@@ -1,12 +1,10 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { startScriptedRouter } from "../../src/drills/scripted-router.js";
+import { expect, test } from "vitest";
 import { aggregate, panel } from "../../src/index.js";
 import { scratchFolder } from "../support/repository.js";
 import { caveatsOf } from "../workflow/support.js";
 import {
-  all,
   bug,
   callsFixed,
   editRecord,
@@ -61,32 +59,19 @@ test("without a key, a rerun is no second chance, and a fix still passes", async
   expect((await project.again(callsFixed(), inCi)).verdict).toBe("PASS");
 });
 
-test("a deleted run is a caveat, unless a later run had taken it in", async () => {
-  const { project, first } = await reviewed();
-  const second = await project.again();
-  rmSync(first.run_dir, { recursive: true });
-  const third = await project.again();
-  expect(third.verdict).toBe("BLOCKED");
-  expect(caveatsOf(third)).not.toContain("earlier-run-missing");
-
-  for (const { run_dir } of [second, third]) rmSync(run_dir, { recursive: true });
-  expect(caveatsOf(await project.again())).toContain("earlier-run-missing");
-});
-
-test("a router outage between two runs loses no review and no dismissal", async () => {
-  const { project } = await reviewed(all(bug(), lenient));
-  const broken = await startScriptedRouter({}, silent);
-  onTestFinished(broken.close);
-
-  expect((await project.again(silent, { env: { AR_BASE_URL: broken.url } })).verdict).toBe("BLOCKED");
-  expect(await project.again()).toMatchObject({ verdict: "PASS", sent: [], findings: [{ status: "dismissed" }] });
-});
-
-test("a finding that a step adds to an old run reaches the next review", async () => {
+test("what a step adds to an old run is taken in, and a deleted run is a caveat only if it was not", async () => {
   const { project, first } = await reviewed(silent);
-  await project.again();
+  const second = await project.again();
   project.script = bug();
   await panel.run(project.host({ run: first.run_id, force: true }));
+  const third = await project.again();
+  expect(statusesOf(third)).toEqual({ "security-1": "open" });
 
-  expect(statusesOf(await project.again())).toEqual({ "security-1": "open" });
+  rmSync(first.run_dir, { recursive: true });
+  const fourth = await project.again();
+  expect(fourth.verdict).toBe("BLOCKED");
+  expect(caveatsOf(fourth)).not.toContain("earlier-run-missing");
+
+  for (const { run_dir } of [second, third, fourth]) rmSync(run_dir, { recursive: true });
+  expect(caveatsOf(await project.again())).toContain("earlier-run-missing");
 });

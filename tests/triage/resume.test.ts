@@ -1,12 +1,12 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { OUTPUTS } from "../../src/domain/layout.js";
-import { scriptedReview } from "../../src/drills/scripted-router.js";
+import { scriptedReview, startScriptedRouter } from "../../src/drills/scripted-router.js";
 import { aggregate } from "../../src/index.js";
 import { listRuns } from "../../src/store/run-root.js";
 import { faultsEveryFile, largeChange, windowOf } from "../rounds/support.js";
-import { codesOf, readRecord, scriptedCatalog, startProgram } from "../support/project.js";
+import { codesOf, raises, readRecord, scriptedCatalog, startProgram } from "../support/project.js";
 import { served } from "../workflow/support.js";
 import { all, bug, concurs, FIXED, refutes, reviewed, silent, statusesOf, triageProject } from "./support.js";
 
@@ -14,15 +14,21 @@ const never = () => new Promise(() => {});
 const UNDISPUTED = { triage: "manual", rebuttal_policy: "critical" };
 const newestRun = ({ dir }) => listRuns(join(dir, ".adversarial-review"))[0];
 
-test.each(["SIGINT", "SIGKILL"])("after %s the next review pays only for what is missing", async (signal) => {
-  const project = await triageProject({ script: (request) => bug()(request) ?? never() });
-  const { child, result } = startProgram(["review"], project.host({}));
-  child.stderr.on("data", (chunk) => /security.*1 finding/.test(chunk) && child.kill(signal));
-  await result;
+test("after Ctrl-C and then a SIGKILL, the next review pays only for what is missing", async () => {
+  const project = await triageProject();
+  for (const [signal, role, script] of [
+    ["SIGINT", "security", bug()],
+    ["SIGKILL", "correctness", raises("correctness")],
+  ]) {
+    project.script = (request) => script(request) ?? never();
+    const { child, result } = startProgram(["review"], project.host({}));
+    child.stderr.on("data", (chunk) => new RegExp(`${role}.*finding`).test(chunk) && child.kill(signal));
+    await result;
+  }
   const resumed = await project.again(all(refutes(), concurs));
   const reviewers = resumed.sent.filter(({ phase }) => phase === "panel").map(({ role }) => role);
 
-  expect(reviewers.sort()).toEqual(["correctness", "output_fidelity", "test_quality"]);
+  expect(reviewers.sort()).toEqual(["output_fidelity", "test_quality"]);
   expect([resumed.verdict, statusesOf(resumed)]).toEqual(["PASS", { "security-1": "dismissed" }]);
 });
 
@@ -53,7 +59,7 @@ function checkpointedCalls(project) {
   return Object.keys(JSON.parse(atob(payload)).predicate.files).filter((path) => path.startsWith("panel/calls/"));
 }
 
-test("an interruption before the first answer leaves a false alarm to automatic triage", async () => {
+test("an early interruption leaves a false alarm to automatic triage, and an outage undoes none of it", async () => {
   const falseAlarm = all(refutes(), concurs);
   const { project } = await reviewed(all(bug(), falseAlarm));
   project.commit({ "refund.js": FIXED });
@@ -62,6 +68,11 @@ test("an interruption before the first answer leaves a false alarm to automatic 
   await expect(project.again(interrupt, { signal: controller.signal })).rejects.toMatchObject({ code: "interrupted" });
 
   expect((await project.again(falseAlarm)).verdict).toBe("PASS");
+
+  const broken = await startScriptedRouter({}, silent);
+  onTestFinished(broken.close);
+  expect((await project.again(silent, { env: { AR_BASE_URL: broken.url } })).verdict).toBe("BLOCKED");
+  expect(await project.again()).toMatchObject({ verdict: "PASS", sent: [], findings: [{ status: "dismissed" }] });
 });
 
 // Only replies have a price, so that each call's worst case is one dollar.
