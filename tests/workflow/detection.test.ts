@@ -80,7 +80,7 @@ test("a detected gate can be run by name", async () => {
 });
 
 test("a gate that is run by name says which projects it left out", async () => {
-  const base = { ...makefile({ test: "true" }, "a/"), "b/package.json": "{}" };
+  const base = { ...makefile({ test: "test -e Makefile" }, "a/"), "b/package.json": "{}" };
   const project = await createProject({ base, change: { "b/b.js": "1;\n" }, policy: { gates: {} } });
   await panel.init(project.host({}));
   await gate.plan(project.host({}));
