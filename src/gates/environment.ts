@@ -4,16 +4,14 @@ import { isSecretName } from "../system/secrets/variables.js";
 export interface GateVariables {
   /** The whole environment. Each gate gets its share. */
   env: Environment;
-  isCodeHostToken?(name: string): boolean;
+  /** By the name of a variable. Each host says which are its own. */
+  isCodeHostToken(name: string): boolean;
 }
 
 /** What could pay for a review or sign one. No policy can hand these, or a code host's token, to the change's code. */
 const WITHHELD = [
   /^AR_(?:\w*(?:KEY|TOKEN|SECRET|PASSWORD)|SIGN|VERIFIER|COSIGN|MINISIGN)/i,
   /^(?:OPENROUTER|OPENAI|ANTHROPIC)_\w*(?:KEY|TOKEN|HEADERS)/i,
-  /^(?:GITHUB|GH|GITLAB|GL|GLAB)_(?:\w+_)?(?:TOKEN|PAT)$/i,
-  /^CI_JOB_(?:TOKEN|JWT)/i,
-  /^ACTIONS_\w*TOKEN/i,
   /^(?:COSIGN|MINISIGN|SIGSTORE)_/i,
 ];
 
@@ -23,9 +21,8 @@ const MIN_COPY = 5;
 const MIN_EMBEDDED = 16;
 
 /** The variables that a gate's command gets. `allowed` names the secrets that this gate needs. */
-export function gateEnvironment(source: GateVariables | Environment, allowed: string[]): Environment {
-  const { env, isCodeHostToken } = (typeof source.env === "object" ? source : { env: source }) as GateVariables;
-  const isWithheld = (name: string) => isCodeHostToken?.(name) || WITHHELD.some((pattern) => pattern.test(name));
+export function gateEnvironment({ env, isCodeHostToken }: GateVariables, allowed: string[]): Environment {
+  const isWithheld = (name: string) => isCodeHostToken(name) || WITHHELD.some((pattern) => pattern.test(name));
   const variables = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [{ name, value }]));
   const secrets = variables
     .filter(({ name }) => isWithheld(name) && isSecretName(name))

@@ -73,12 +73,6 @@ it("blocks a range that the clone or the job cannot show to be the whole request
   expect(project.requests).toEqual([]);
 });
 
-it("publishes on the request that --request names, not on the job's own", async () => {
-  const { review, state } = await openRequest("gitlab");
-  const { publication, warnings } = await review({ request: "!7" }, { CI_MERGE_REQUEST_IID: "8" });
-  expect([publication.request, warnings, state.comments.length]).toEqual([7, [], 1]);
-});
-
 it("gives a PASS a caveat when the run that the request shows did not come back", async () => {
   vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
   onTestFinished(() => vi.useRealTimers());
@@ -94,13 +88,17 @@ it("gives a PASS a caveat when the run that the request shows did not come back"
   expect((await review()).outcome.caveats).toMatchObject([{ code: "earlier-run-missing", runs: [shown.run_id] }]);
 });
 
-it("ends with a verdict, outputs and a status when the router resets every connection", async () => {
+it("ends with a verdict, outputs and a status when the router resets every connection and no report can be written", async () => {
   const router = createServer((socket) => socket.resetAndDestroy());
   await once(router.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => router.close());
-  const { review, outputs, states } = await openRequest("github");
-  const { outcome, exitCode } = await review({}, { AR_BASE_URL: `http://127.0.0.1:${router.address().port}/v1` });
+  const { review, outputs, summary, states, project } = await openRequest("github");
+  project.write({ taken: "" });
+  const env = { AR_BASE_URL: `http://127.0.0.1:${router.address().port}/v1` };
+  const { outcome, exitCode, warnings } = await review({ reports: "taken" }, env);
 
   expect([exitCode, outcome.reasons, states()]).toEqual([2, [expect.stringContaining("broke off")], ["error"]]);
+  expect(warnings).toEqual([expect.stringContaining("Writing the reports failed")]);
+  expect(summary()).toContain("# VERDICT: BLOCKED");
   expect(outputs()).toContain("verdict=BLOCKED\nexit-code=2\n");
 });

@@ -21,6 +21,7 @@ const hit = (id, fields) => ({
   ...fields,
 });
 const withHits = (...hits) => ({ ...FAILED, hits });
+const ofSize = (mebibytes) => (path) => [writeFileSync(path, ""), truncateSync(path, mebibytes * 2 ** 20)];
 
 it("takes in only what a gate job may say about this code", async () => {
   const ci = await createPipeline();
@@ -41,7 +42,6 @@ it("takes in only what a gate job may say about this code", async () => {
     return { ...written, refused: plan.refused_records.map(({ file }) => file) };
   }
   writeFileSync(join(ci.temp, "outside.json"), json());
-  const oversized = (path) => [writeFileSync(path, ""), truncateSync(path, 5 * 2 ** 20)];
   const refusals = [
     [json({ tree: "0".repeat(40) }), "another tree"],
     [json({ merge_base: "0".repeat(40) }), "another merge base"],
@@ -49,7 +49,7 @@ it("takes in only what a gate job may say about this code", async () => {
     [json({ source: "record" }), "not from the planned command"],
     [json({ status: "NOT_APPLICABLE", authorized_by: "Dana" }), "only the policy"],
     [json({ waived: true }), "fields of a gate record"],
-    [oversized, "over 4 MiB"],
+    [ofSize(5), "over 4 MiB"],
     [(path) => symlinkSync(join(ci.temp, "outside.json"), path), "not a regular file"],
   ];
   for (const [content, why] of refusals) {
@@ -76,7 +76,7 @@ it("uses nothing from a folder that is a link or is flooded", () => {
   const folder = scratchFolder();
   symlinkSync(folder, join(folder, "link"));
   expect(readRecordFolder(join(folder, "link"))).toEqual({ fault: expect.stringContaining("link") });
-  for (let n = 0; n < 9; n += 1) writeFileSync(join(folder, `unit.${n}.json`), Buffer.alloc(4 * 2 ** 20));
+  for (let n = 0; n < 9; n += 1) ofSize(4)(join(folder, `unit.${n}.json`));
   expect(readRecordFolder(folder)).toEqual({ fault: "it holds more than 32 MiB" });
   for (let n = 0; n < 1000; n += 1) writeFileSync(join(folder, `${n}`), "");
   expect(readRecordFolder(folder)).toEqual({ fault: "it holds more than 1000 entries" });

@@ -6,7 +6,6 @@ import { jobSummary } from "../../src/workflow/ci/outcome.js";
 import { createFakeGitlab } from "../hosts/fake-gitlab.js";
 import { finding, POLICY, raises } from "../support/project.js";
 import { scratchFolder } from "../support/repository.js";
-import { refusal } from "../workflow/support.js";
 import { createPipeline, forkJob, statusesOf } from "./support.js";
 
 const MARKING = { gates: { ...POLICY.gates, build: 'echo >> "$HOME/built"' } };
@@ -60,14 +59,6 @@ it("shows an open finding although BLOCKED is tolerated, adds the given gates to
   }
 });
 
-it("blocks when the router refuses, and keeps that exit code when the reports cannot be written", async () => {
-  const ci = await createPipeline({ script: () => refusal(401, "No key") });
-  ci.project.write({ taken: "" });
-  const { exitCode, warnings } = await ci.review({ reports: "taken" });
-  expect([exitCode, warnings]).toEqual([2, [expect.stringContaining("Writing the reports failed")]]);
-  expect(ci.summary()).toContain("# VERDICT: BLOCKED");
-});
-
 it("blocks a fork's request that has no keys, and runs none of a fork's code where there are keys", async () => {
   const ci = await createPipeline({ policy: MARKING });
   const env = forkJob(ci);
@@ -79,7 +70,7 @@ it("blocks a fork's request that has no keys, and runs none of a fork's code whe
   expect(hasBuilt(ci)).toBe(false);
 });
 
-it("reads a request as git objects while its head stands, and passes although the host refuses every write", async () => {
+it("reads the named request, not the job's own, as git objects while its head stands, and passes although the host refuses every write", async () => {
   const ci = await createPipeline({ policy: MARKING });
   const { git } = ci.project;
   const [base, head] = [git("rev-parse", "main"), git("rev-parse", "HEAD")];
@@ -89,14 +80,15 @@ it("reads a request as git objects while its head stands, and passes although th
   const fake = createFakeGitlab({ base, head, faults: [{ method: "POST", status: 403 }] });
   const { apiUrl, close } = await fake.listen();
   onTestFinished(close);
-  const env = { ...fake.env, GITHUB_ACTIONS: "", CI_API_V4_URL: apiUrl };
+  const env = { ...fake.env, GITHUB_ACTIONS: "", CI_API_V4_URL: apiUrl, CI_MERGE_REQUEST_IID: "8" };
   const options = { request: "7", range: `origin/main...${head}`, publish: true };
 
   const moved = await ci.takeIn({ ...options, head: base }, env);
   expect(moved.outcome).toMatchObject({ verdict: "BLOCKED", reasons: [expect.stringContaining(`now at ${head}`)] });
-  const { outcome, exitCode, warnings } = await ci.takeIn({ ...options, head }, env);
+  const { outcome, exitCode, warnings, publication } = await ci.takeIn({ ...options, head }, env);
   expect([outcome.reasons, outcome.subject.head_commit, exitCode, hasBuilt(ci)]).toEqual([[], head, 0, false]);
   expect(warnings).toEqual(Array(2).fill(expect.stringContaining("Not everything was published")));
+  expect([publication.request, warnings[1]]).toEqual([7, expect.stringContaining("/merge_requests/7/notes")]);
 });
 
 it("keeps text from becoming a workflow command or another output", () => {

@@ -62,6 +62,11 @@ it.each(GITLAB_EXAMPLES)("%s gives only inputs that the component has", (file) =
   expect(Object.keys(component.inputs)).toEqual(expect.arrayContaining(Object.keys(readYaml(file).include[0].inputs)));
 });
 
+it("the component keeps a gate job's variables from the keys, and one history whoever starts the job", () => {
+  expect(component.inputs["inherit-artifacts"].default).toBe(false);
+  expect(readText(TEMPLATE)).toMatch(/^ {4}unprotect: true$/m);
+});
+
 it("the manual has a row for each input and output", () => {
   const rowsOf = (text) => [...text.matchAll(/^\| `([\w-]+)` /gm)].map(([, name]) => name);
   const shared = rowsOf(readText("references/ci.md"));

@@ -61,21 +61,6 @@ describe.each(Object.keys(FAKES))("on %s", (name) => {
     expect(host.onPage()).toHaveLength(1);
   });
 
-  test("200 findings of 1 KB in multibyte text fit, with the verdict first and the count left out", async () => {
-    const findings = Array.from({ length: 200 }, (_, at) => ({ title: `過払い ${at}`, scenario: "返".repeat(340) }));
-    const host = await openHost(name);
-
-    await host.publish(runWith(...findings));
-
-    const [{ body }] = host.onPage();
-    const shown = body.match(/^\*\*security-/gm).length;
-    expect(Buffer.byteLength(body)).toBeLessThan(65_536);
-    expect(body).toMatch(/^## Adversarial review: BLOCKED/);
-    expect(shown).toBeGreaterThan(30);
-    expect(body.split("<details>")[0]).toContain(`${200 - shown} of 200 under Findings`);
-    expect(host.onLines()).toHaveLength(30);
-  });
-
   test("when every write is refused, each is shown in the host's words and the exit code follows the verdict", async () => {
     const refused = {
       method: "POST",
@@ -138,6 +123,21 @@ describe.each(Object.keys(FAKES))("on %s", (name) => {
       expect(commandsIn(body).filter(({ fault }) => !fault)).toEqual([]);
     }
   });
+});
+
+test("200 findings of 1 KB in multibyte text fit GitHub's limit, with the verdict first and the count left out", async () => {
+  const findings = Array.from({ length: 200 }, (_, at) => ({ title: `過払い ${at}`, scenario: "返".repeat(340) }));
+  const host = await openHost("github");
+
+  await host.publish(runWith(...findings));
+
+  const [{ body }] = host.onPage();
+  const shown = body.match(/^\*\*security-/gm).length;
+  expect(Buffer.byteLength(body)).toBeLessThan(65_536);
+  expect(body).toMatch(/^## Adversarial review: BLOCKED/);
+  expect(shown).toBeGreaterThan(30);
+  expect(body.split("<details>")[0]).toContain(`${200 - shown} of 200 under Findings`);
+  expect(host.onLines()).toHaveLength(30);
 });
 
 describe("on GitLab", () => {

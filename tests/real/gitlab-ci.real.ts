@@ -126,6 +126,13 @@ it("with inherited artifacts and no token it passes, whatever they put in the pr
   expect(hosted.saved("../builds/adversarial-review", ".git/HEAD")).toBe("broken\n");
 });
 
+it("with no token the gate records stay behind, and the job says what to set", async () => {
+  const options = { inputs: { parallel: 1 }, variables: { GITLAB_TOKEN: "" } };
+  const result = await (await createHosted()).onRequest("include", options);
+  expect(result).toEqual(ending(1, "Set GITLAB_TOKEN"));
+  expect(result.log).toContain("VERDICT: BLOCKED");
+});
+
 it("fail-on: fail tolerates a gate that cannot run", async () => {
   const hosted = await createHosted({ policy: { gates: { build: "true", unit: "exit 127" } } });
   const inputs = { "fail-on": "fail", parallel: 1 };
