@@ -7,7 +7,7 @@ import type { VerdictName } from "../domain/verdict.js";
 export const CHECK_NAME = "adversarial-review";
 
 /** Redaction knows a secret by its variable's name, so a token may not be read from a name that it would miss. */
-type TokenVariable = `${Uppercase<string>}${"TOKEN" | "PASSWORD" | "_PAT"}`;
+type TokenVariable = `${string}${"TOKEN" | "PASSWORD" | "_PAT"}`;
 
 export interface CodeHost {
   /** In lower case. `--host` takes it, and runs record it. */

@@ -31,6 +31,6 @@ export function isCodeHostToken(variable: string): boolean {
   const name = variable.toUpperCase();
   return CODE_HOSTS.some(
     ({ tokenVariables, otherTokens }) =>
-      tokenVariables.some((own) => own === name) || otherTokens.some((pattern) => pattern.test(name)),
+      tokenVariables.some((own) => own.toUpperCase() === name) || otherTokens.some((pattern) => pattern.test(name)),
   );
 }
