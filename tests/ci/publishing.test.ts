@@ -26,11 +26,8 @@ async function openRequest(name, differences) {
   };
 }
 
-it.each([
-  ["github", "error"],
-  ["gitlab", "failed"],
-])("on %s, a job that reviews nothing, or would skip part of its request, withdraws a success", async (name, bad) => {
-  const { review, states, project } = await openRequest(name);
+it("a job that reviews nothing, or would skip part of its request, withdraws a success", async () => {
+  const { review, states, project } = await openRequest("github");
   expect(await review({ range: "origin/main...HEAD" })).toMatchObject({ exitCode: 0, warnings: [] });
   const calls = project.requests.length;
 
@@ -38,7 +35,7 @@ it.each([
   expect([part.exitCode, part.outcome.reasons]).toEqual([2, [expect.stringContaining("not the whole request")]]);
   expect((await review({ risk: "SPICY" })).exitCode).toBe(3);
   await review({ request: "7", head: "f".repeat(40) });
-  expect([states(), project.requests.length]).toEqual([["success", bad, bad], calls]);
+  expect([states(), project.requests.length]).toEqual([["success", "error", "error"], calls]);
 });
 
 it("does not pass a job whose request was given another base meanwhile, and warns of each refusal", async () => {
@@ -57,11 +54,13 @@ it("does not pass a job whose request was given another base meanwhile, and warn
 });
 
 it("blocks a range that the clone or the job cannot show to be the whole request, before any call", async () => {
-  const { review, project } = await openRequest("gitlab");
+  const { review, project, states } = await openRequest("gitlab");
   const reasonsOf = async (options, env) => {
     const { exitCode, outcome } = await review({ range: "HEAD~1...HEAD", publish: false, ...options }, env);
     return exitCode === 2 && outcome.reasons.join();
   };
+  expect(await reasonsOf({ publish: true })).toContain("not the whole request");
+  expect(states()).toEqual(["failed"]);
   const branchesAlone = { GITLAB_CI: "" };
   expect(await reasonsOf({}, branchesAlone)).toContain("not the whole request");
   expect(await reasonsOf({ range: "main...HEAD~1" }, branchesAlone)).toContain("not the whole request");

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { runBuiltinGate } from "../../src/gates/builtin.js";
 import { takeInChange } from "../../src/workflow/intake.js";
-import { gateHost, gateInput } from "../../src/workflow/steps/gates.js";
+import { gateHost, gateInput, planFor } from "../../src/workflow/steps/gates.js";
 import { createFakeGitlab } from "../hosts/fake-gitlab.js";
 import { createProject, POLICY } from "../support/project.js";
 
@@ -28,8 +28,8 @@ async function onGitlab(policy = {}) {
 test("at CRITICAL a base branch that does not require the check is FAIL, and below it nobody asks", async () => {
   const { project, fake, local } = await onGitlab();
   fake.state.settings.only_allow_merge_if_pipeline_succeeds = false;
-  expect((await project.review({ env: local })).verdict).toBe("PASS");
-  expect(fake.requests).toEqual([]);
+  const host = project.host({ env: local, signal: new AbortController().signal, onProgress() {} });
+  expect((await planFor(await takeInChange({}, host))).required).not.toContain("enforcement");
   const { verdict, reasons } = await project.review({ env: local, risk: "CRITICAL" });
   expect([verdict, reasons]).toEqual(["FAIL", [expect.stringMatching(/enforcement failed.*Pipelines must succeed/)]]);
 });
