@@ -1,6 +1,12 @@
 import { isBlank, sortedSet } from "../domain/basics.js";
 import { PATHS } from "../domain/layout.js";
-import { type GateRecord, type Hit, requiredByDetection, statusOfHits } from "../domain/records/gates.js";
+import {
+  type GateRecord,
+  type Hit,
+  requiredByDetection,
+  SCANNER_ERROR,
+  statusOfHits,
+} from "../domain/records/gates.js";
 import { TIER_RULES } from "../domain/tiers.js";
 import type { GateSummary } from "../domain/verdict.js";
 import { acceptancesById, judgeAcceptance } from "./acceptance.js";
@@ -78,7 +84,7 @@ function hitAcceptances({ records, asOf }: Terms): (hit: Hit) => { accepted_unti
   const acceptances = acceptancesById(records);
   return ({ id, rule }) => {
     // A scanner that broke has vouched for nothing, and no signature makes up for that.
-    const entry = rule === "scanner-error" ? undefined : acceptances.get(id);
+    const entry = rule === SCANNER_ERROR ? undefined : acceptances.get(id);
     return entry?.expires && judgeAcceptance(entry, asOf) === "valid" ? { accepted_until: entry.expires } : {};
   };
 }

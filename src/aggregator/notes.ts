@@ -152,9 +152,12 @@ function strayFileNotes({ records: { hashes } }: Facts): string[] {
 }
 
 function historyNotes({ records: { carried } }: Facts): string[] {
-  return (carried?.from ?? []).map(({ run_id, trusted, why }) =>
+  if (!carried) return [];
+  const runs = carried.from.map(({ run_id, trusted, why }) =>
     trusted
       ? `Continues from ${run_id}.`
       : `${run_id} gave no reviews or decisions, because ${why}. Its blocking findings still carry.`,
   );
+  const spent = `The runs that this one resumes had spent $${Number(carried.spent_usd.toFixed(6))} of the cap, counting unanswered calls at their worst case.`;
+  return carried.spent_usd > 0 ? [...runs, spent] : runs;
 }

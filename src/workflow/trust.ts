@@ -1,12 +1,11 @@
 import type { KeyObject } from "node:crypto";
-import { readFiles } from "../change/objects.js";
 import type { Repository } from "../change/repository.js";
 import { defaultBranch } from "../change/subject.js";
 import { ReviewError } from "../domain/errors.js";
-import { POLICY_FILES } from "../policy/files.js";
+import type { Policy } from "../domain/policy.js";
 import { findSigningKey, keyId, loadPublicKey, publicPem } from "../signing/keys.js";
 import type { Host } from "./host.js";
-import { loadPolicy } from "./rules.js";
+import { loadPolicy, ruleFilesOfBase } from "./rules.js";
 import { signingKeyFor } from "./steps/conclude.js";
 import type { Workspace } from "./workspace.js";
 
@@ -14,15 +13,19 @@ import type { Workspace } from "./workspace.js";
 export async function trustedKeys(repo: Repository | null, host: Host): Promise<KeyObject[]> {
   const local = findSigningKey(host.env, host.cwd);
   const branch = repo && (await defaultBranch(repo));
-  const base = repo && branch ? await readFiles(repo, branch, [...POLICY_FILES]) : new Map();
-  const listed = loadPolicy({ base, fallback: null }, undefined, host)?.values.trusted_keys ?? [];
-  return [...(local ? [local] : []), ...listed.map((pem) => loadPublicKey(pem, host.cwd))];
+  const files = repo && branch ? await ruleFilesOfBase(repo, branch, host) : null;
+  // With no fallback: the working tree's policy may be the change's own.
+  const policy = files && loadPolicy({ ...files, fallback: null }, undefined, host);
+  return withListed(local, policy?.values, host);
 }
 
 /** The keys whose earlier runs a review believes: its own, and those that the base branch's policy lists. */
 export function keysTrustedBy({ run, policy, host }: Workspace, own: KeyObject | null): KeyObject[] {
-  const listed = run.policy?.origin === "base" ? (policy.trusted_keys ?? []) : [];
-  return [...(own ? [own] : []), ...listed.map((pem) => loadPublicKey(pem, host.cwd))];
+  return withListed(own, run.policy?.origin === "base" ? policy : undefined, host);
+}
+
+function withListed(own: KeyObject | null, policy: Policy | undefined, { cwd }: Host): KeyObject[] {
+  return [...(own ? [own] : []), ...(policy?.trusted_keys ?? []).map((pem) => loadPublicKey(pem, cwd))];
 }
 
 export interface PublicKey {

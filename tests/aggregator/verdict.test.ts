@@ -144,6 +144,7 @@ describe("the summary", () => {
     run.plan.substitutions.push({ role: "security", from: "gone", to: MODELS.security, why: "It timed out.", at: NOW });
     run.raise("security");
     run.files["validation/mine.json.txt"] = "{}";
+    run.carried.spent_usd = 0.1 + 0.2;
     run.carried.from = [
       { run_id: "one", trusted: true, why: "" },
       { run_id: "two", trusted: false, why: "it is not signed" },
@@ -155,6 +156,7 @@ describe("the summary", () => {
       "Only .json files are read as decisions, so these were not: validation/mine.json.txt.",
       "Continues from one.",
       expect.stringContaining("two gave no reviews or decisions, because it is not signed"),
+      expect.stringContaining("had spent $0.3 of the cap"),
     ]);
   });
 });

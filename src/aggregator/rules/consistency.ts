@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { sha256 } from "../../domain/basics.js";
-import { globMatcher } from "../../domain/paths.js";
 import type { RunRecord } from "../../domain/records/run.js";
+import { tierOfPaths } from "../../domain/scope.js";
 import { isBelow, TIERS } from "../../domain/tiers.js";
 import type { Facts } from "../facts.js";
 import { blocked, REVIEW_AGAIN, type Rule } from "../reason.js";
@@ -27,9 +27,7 @@ function agreesOnTier(run: RunRecord, { records, policy }: Facts): boolean {
   const { value, source } = run.settings.risk;
   const stated = [value, records.gatePlan?.tier, records.plan?.risk, source === "policy" ? policy.risk : undefined];
   const paths = records.change?.files.flatMap(({ path, old_path }) => [path, old_path ?? path]) ?? [];
-  const raisedByPath = TIERS.some(
-    (tier) => isBelow(TIERS, run.risk, tier) && paths.some(globMatcher(policy.risk_paths?.[tier] ?? [])),
-  );
+  const raisedByPath = isBelow(TIERS, run.risk, tierOfPaths(policy, paths) ?? run.risk);
   return stated.every((tier) => tier === undefined || tier === run.risk) && !raisedByPath;
 }
 
