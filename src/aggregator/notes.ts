@@ -4,7 +4,7 @@ import { awaitsCheck, isProvable } from "../domain/proofs.js";
 import type { CommandRecord } from "../domain/records/comments.js";
 import { named, plural } from "../domain/text.js";
 import type { Facts } from "./facts.js";
-import { contested, isRebuttalRequired, unanswered } from "./rules/rebuttals.js";
+import { isRebuttalRequired, unanswered } from "./rules/rebuttals.js";
 
 const UNSIGNED =
   "UNSIGNED: no signing key was available. Set AR_SIGNING_KEY to a private key; `openssl genpkey -algorithm ed25519` makes one.";
@@ -72,11 +72,7 @@ function panelNotes(facts: Facts): string[] {
     ({ role, from, to, why }) => `${to} took the ${role} seat from ${from}. ${why}`,
   );
   if (policy.high_samples !== undefined) notes.push("high_samples has no effect: each seat is sampled once.");
-  if (
-    contested(facts).length > 0 &&
-    !isRebuttalRequired(facts) &&
-    seats.some(({ role }) => unanswered(facts, role).length > 0)
-  ) {
+  if (!isRebuttalRequired(facts) && seats.some(({ role }) => unanswered(facts, role).length > 0)) {
     notes.push(
       "Not every seat has answered the blocking findings; the rebuttal policy does not ask for it at this tier.",
     );

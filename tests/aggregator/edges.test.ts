@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { provisionalStandings } from "../../src/aggregator/facts.js";
 import { readRecords } from "../../src/store/records.js";
-import { blocked, EARLIER_TREE, failed, hit, judge, NOW, trial } from "../support/records.js";
+import { blocked, EARLIER_TREE, failed, hit, judge, NOW, TREE, trial } from "../support/records.js";
 import { goodRun, heard, snapshotWording } from "./wording.js";
 
 snapshotWording();
@@ -117,6 +117,15 @@ describe("a proof", () => {
     const run = goodRun();
     run.carryProven().proof.reruns = results.map((one) => trial(one));
     expect(run.verdict().findings[0].proof).toMatchObject({ carried: true, on_subject: { result } });
+  });
+
+  it.each([
+    [true, [TREE]],
+    [false, undefined],
+  ])("marks a tree as faulty only if its checker agrees (%s)", (agrees, trees) => {
+    const run = goodRun();
+    run.prove(run.raise("security").id).check.agrees = agrees;
+    expect(provisionalStandings(readRecords(run.sealed()), NOW)[0].dossier.reproduced_in).toEqual(trees);
   });
 
   it("is not carried if its call is this run's, or lost", () => {

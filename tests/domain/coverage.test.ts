@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { Readings } from "../../src/domain/coverage.js";
 import { diffIdentity } from "../../src/domain/scope.js";
 
@@ -47,4 +47,36 @@ it.each([
 it("takes no part for a diff that has no lines", () => {
   const file = fileWith([]);
   expect(new Readings([reading(file, {})]).unread(file)).toEqual({ removed: [], added: [] });
+});
+
+it("leaves nothing of a file that was shown whole", () => {
+  const file = fileWith([]);
+  expect(new Readings([{ files: { [file.path]: diffIdentity(file) } }]).unread(file)).toBeNull();
+});
+
+describe("the context", () => {
+  const file = fileWith([{ old_start: 1, old_lines: 0, new_start: 1, new_lines: 1 }]);
+  const stretch = (first, last, length = 10) => reading(file, { notes: { first, last, length } });
+  const ALL = [{ first: 1, last: 10 }];
+
+  it.each([
+    ["nothing", [], ALL],
+    ["its start", [stretch(1, 4)], [{ first: 5, last: 10 }]],
+    ["its start, and the end of another text", [stretch(1, 4), stretch(5, 10, 11)], [{ first: 5, last: 10 }]],
+    ["all of it, and the end of another text", [stretch(1, 10), stretch(5, 10, 11)], []],
+    ["an empty text", [stretch(1, 0, 0)], ALL],
+    ["its start, and then all of it at once", [stretch(1, 4), { files: {} }], []],
+    [
+      "its start beside a file",
+      [{ files: {}, parts: [...stretch(1, 4).parts, ...reading(file, {}).parts] }],
+      [{ first: 5, last: 10 }],
+    ],
+  ])("is left unread as it should be after %s", (_, shown, left) => {
+    const readings = new Readings(shown);
+    expect([readings.unreadNotes(10), readings.hasReadNotes()]).toEqual([left, left.length === 0]);
+  });
+
+  it("counts as no part of a file", () => {
+    expect(new Readings([stretch(1, 10)]).waysShown(file)).toEqual([]);
+  });
 });

@@ -100,6 +100,7 @@ describe("the edges of the format 1 rules", () => {
     ["a requested gate", "PASS BLOCKED", { [GATES]: { requested: ["e2e"] } }],
     ["a failed gate named like the plan", "PASS FAIL", { "gates/_required.json.json": { exit_code: 1 } }],
     ["a command for a built-in gate", "PASS PASS", { "gates/secrets.json": { source: "run" } }],
+    ["a reported result", "PASS PASS", unit({ source: "record" })],
     ["a plan of another tier", "PASS BLOCKED", { [PLAN]: { risk: "CRITICAL" } }],
     ["no seats", "BLOCKED BLOCKED", { [PLAN]: { roles: {} } }],
     ["two seats", "PASS BLOCKED", degrade(roles.slice(2), roles.slice(2))],
@@ -280,6 +281,7 @@ describe("the edges of the format 1 rules", () => {
     [[decide("confirmed"), decide("accepted_risk", {}, TWO), suppress({ expires: "never" })], "confirmed"],
     [[decide("unresolved"), decide("false_positive", {}, TWO)], "dismissed"],
     [[decide("unresolved")], "advisory"],
+    [[fix({ fixed: true, gates_rerun: ["e2e"] })], "open"],
     [[decide("confirmed"), decide("accepted_risk", {}, TWO)], "confirmed"],
     [[decide("accepted_risk"), decide("confirmed", {}, TWO)], "confirmed"],
     [[decide("accepted_risk")], "open"],
@@ -353,7 +355,7 @@ describe("a whole verdict of format 1", () => {
       },
     );
     expect(verdictOf(files)).toMatchObject({
-      counts: { unresolved: 0, false_output_statements: 0 },
+      counts: { reviewers: 1, unresolved: 0, false_output_statements: 0 },
       coverage: {
         panel: { roles_filled: ["test_quality"] },
         rebuttal: { ran: false },
@@ -361,6 +363,15 @@ describe("a whole verdict of format 1", () => {
         cost_usd: 1,
       },
     });
+  });
+
+  it("lists a finding even without run.json", () => {
+    expect(verdictOf(filesOf(raise(), { [RUN]: null })).findings).toMatchObject([{ id, raised_in: "" }]);
+  });
+
+  it("names the first three faults of a record", () => {
+    const files = filesOf({ [REPORT]: { role: 1, model_id: 1, findings: 1, areas_reviewed: 1 } });
+    expect(verdictOf(files).reasons[0]).toMatch(/cannot be used: "role" [^"]+\. "model_id" [^"]+\. "findings" [^"]+$/);
   });
 
   it("of an empty folder describes nothing", () => {

@@ -41,6 +41,16 @@ describe("checking a format 1 run", () => {
     expect(await run.check()).toMatchObject({ exit_code: 0, message: expect.stringContaining("would be FAIL") });
   });
 
+  it("says what it found", async () => {
+    const run = new Format1Run();
+    const found = (exit_code, words) => ({ intact: exit_code === 0, exit_code, message: expect.stringMatching(words) });
+    expect(await run.check()).toMatchObject({ ...found(2, /has no verdict/), drift: [] });
+    expect(await run.stamp("PASS").check()).toMatchObject(found(0, /is intact: .* gave PASS\.$/));
+    expect(await run.stamp("FAIL").check()).toMatchObject(found(1, /is not intact, because its records/));
+    run.patch("verdict.json", { as_of: "2026-01-31T09:05:00+00:00", rules_version: 99 });
+    expect(await run.check()).toMatchObject(found(2, /cannot be checked, because it was made under rules/));
+  });
+
   it("judges expiry on the day of the verdict, in any time zone", async () => {
     const run = new Format1Run().accept("2020-01-31");
     expect(await exitOf(run.stamp("PASS", "2020-02-01T03:00:00+00:00"))).toBe(0);

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { gateEnvironment } from "../../src/gates/environment.js";
 import { chooseSigner, chooseVerifier } from "../../src/signing/outside-tools.js";
+import { RunStore } from "../../src/store/run-store.js";
 import { signOutside, verifyOutside } from "../../src/workflow/outside-signature.js";
 import { conclude } from "../../src/workflow/steps/conclude.js";
 import { hostIn } from "../format1/support.js";
@@ -25,7 +26,7 @@ function reviewed(prepare = () => {}) {
     sign: (env = COPYING) => signOutside({ run: run_dir }, host(env)),
     verify: (env = COPYING) => verifyOutside({ run: run_dir }, host(env)),
     edit: (name, from, to) => writeFileSync(file(name), readFileSync(file(name), "utf8").replace(from, to)),
-    listing: () => readdirSync(run_dir, { recursive: true }).sort(),
+    listing: () => [...new RunStore(run_dir).files.keys()].sort(),
   };
 }
 
@@ -169,6 +170,7 @@ describe("choosing a program", () => {
   ])("refuses a %s that names no file, and withholds it from gates", (name, choose) => {
     const { problem } = choose({ [name]: "pasted text", ...OIDC }, import.meta.dirname);
     expect(problem).toBe(`${name} names no file that exists. Set it to the path of the key.`);
-    expect(gateEnvironment({ [name]: "some/path", ...IDENTITY, ...COPYING }, [name])).toEqual({});
+    const env = { [name]: "some/path", ...IDENTITY, ...COPYING };
+    expect(gateEnvironment({ env, isCodeHostToken: () => false }, [name])).toEqual({});
   });
 });
