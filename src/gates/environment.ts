@@ -21,11 +21,7 @@ const MIN_COPY = 5;
 const MIN_EMBEDDED = 16;
 
 /** The variables that a gate's command gets. `allowed` names the secrets that this gate needs. */
-export function gateEnvironment(given: GateVariables, allowed: string[]): Environment {
-  // For tests/signing/outside.test.ts alone, which still passes a bare environment.
-  const { env, isCodeHostToken } = given.env
-    ? given
-    : ({ env: given, isCodeHostToken: () => false } as never as GateVariables);
+export function gateEnvironment({ env, isCodeHostToken }: GateVariables, allowed: string[]): Environment {
   const isWithheld = (name: string) => isCodeHostToken(name) || WITHHELD.some((pattern) => pattern.test(name));
   const variables = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [{ name, value }]));
   const secrets = variables
