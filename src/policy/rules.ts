@@ -15,14 +15,16 @@ function variableName(text: string, refuse: Refuse): string {
 }
 
 const BRACES = /\{[^{}]*\}/g;
-const withoutBraces = (text: string): string => text.replace(BRACES, "x");
 
 const SEVERAL_GLOBS = 'may be one glob or several. Write a list: ["a/**", "b/**"].';
 
 /** Read as one glob, `a/**, b/**` would match nothing and nobody would notice. */
 function loneGlob(text: string, refuse: Refuse): string {
-  return /^-|[\s,;]/.test(withoutBraces(text)) ? refuse(SEVERAL_GLOBS) : text;
+  return /^-|[\s,;]/.test(text.replace(BRACES, "x")) ? refuse(SEVERAL_GLOBS) : text;
 }
+
+/** Beside a name, `**` crosses no folders. The matcher makes one exception, for a whole glob such as `**.sql`. */
+const JOINED_STARS = /^(?!\*\*(?:\.\w+)+$).*(?:[^/{,(|]\*\*|\*\*[^/},)|])/;
 
 /** Forms that mean something to other tools, and here would match less than their writer thinks. */
 const MISLEADING_GLOBS: [form: RegExp, fault: string][] = [
@@ -30,16 +32,14 @@ const MISLEADING_GLOBS: [form: RegExp, fault: string][] = [
   [/^[“„‘]/, "is in curly quotes, which are read as part of it. Write straight ones."],
   [/^!(?!\()/, 'starts with "!", which makes no exception here. Name only the paths that are meant.'],
   [/\\(?:[\p{L}\p{N}_*]|$)/u, 'has a backslash between folders. Write "/".'],
-  [/\/\*\*[^/]/, 'has "**" joined to a name. Write "**/*.sql" for any depth, or "*.sql" for one folder.'],
+  [JOINED_STARS, 'has "**" joined to a name. Part them with "/", as in "db/**" or "**/*.sql", or write one "*".'],
 ];
 
 /** Paths have no leading or trailing slash, so `/db/` would match none of them. */
-function glob(text: string, refuse: Refuse): string {
-  for (const [form, fault] of MISLEADING_GLOBS) if (form.test(withoutBraces(text))) refuse(fault);
-  return text
-    .replace(BRACES, (choices) => choices.replace(/(?<=[{,]) +|(?<! ) +(?=[,}])/g, ""))
-    .replace(/\/$/, "/**")
-    .replace(/^\.?\//, "");
+function glob(written: string, refuse: Refuse): string {
+  const text = written.replace(BRACES, (choices) => choices.replace(/(?<=[{,]) +|(?<! ) +(?=[,}])/g, ""));
+  for (const [form, fault] of MISLEADING_GLOBS) if (form.test(text)) refuse(fault);
+  return text.replace(/\/$/, "/**").replace(/^\.?\//, "");
 }
 
 function publicKey(text: string, refuse: Refuse): string {

@@ -120,6 +120,9 @@ describe("a faulty policy is refused, naming the file and the fault", () => {
     ["exclude: [dist/**, '!dist/own.js']", /"exclude.1" starts with "!"/],
     ["risk_paths:\n  CRITICAL: src\\auth", /"risk_paths.CRITICAL.0" has a backslash/],
     ["risk_paths: { CRITICAL: db/**.sql }", /"risk_paths.CRITICAL.0" has "\*\*" joined to a name/],
+    ["risk_paths: { CRITICAL: src/auth** }", /"risk_paths.CRITICAL.0" has "\*\*" joined to a name/],
+    ["risk_paths: { CRITICAL: '**.{sql,tf}' }", /"risk_paths.CRITICAL.0" has "\*\*" joined to a name/],
+    ["risk_paths: { CRITICAL: '{db/**.sql,a}' }", /"risk_paths.CRITICAL.0" has "\*\*" joined to a name/],
     ["gates: { sast: x }\nnot_applicable: { SAST: { by: D, reason: r } }", /"sast" is in both/],
     ["gates: { a: { run: x, needs: b }, b: { run: x, needs: c }, c: { run: x, needs: B } }", /: b needs c needs b\./],
   ])("%j", (text, message) => {
