@@ -77,9 +77,9 @@ export function parseFamilies(names: readonly string[], aliases: FamilyAliases =
 /** Read as a model's name, `claude/codex` or `anthropic opnai` would lose a family, which could then be seated. */
 function withListedNames(text: string): string[] {
   const words = tidy(text).split(/[\s;/]+/);
-  const isName = (word: string): boolean =>
-    KNOWN_NAMES.has(word) || (word.length > 4 && PUBLISHERS.has(mistypedFamily(word) ?? ""));
-  return words.length > 1 && words.every(isName) ? [text, ...words] : [text];
+  // Parts of models' names lie close to publishers' by chance: `beta` to `meta`, and `coder` to `cohere`.
+  const isTypo = (word: string) => word.length > 4 && word !== "coder" && PUBLISHERS.has(mistypedFamily(word) ?? "");
+  return words.length > 1 && words.every((word) => KNOWN_NAMES.has(word) || isTypo(word)) ? [text, ...words] : [text];
 }
 
 /** The known name that this one is probably a typo of. As a new family, a typo would make a model look independent. */

@@ -93,7 +93,7 @@ describe("parseFamilies", () => {
     for (const typed of ["claude openai", "Claude/Codex", "anthropic; openai"])
       expect(parseFamilies([typed])).toEqual(["anthropic", "openai"]);
     expect(() => parseFamilies(["anthropic opnai"])).toThrow(/"opnai".*Did you mean "openai"/);
-    expect(parseFamilies(["Claude Code", "grok beta"])).toEqual(["anthropic", "xai"]);
+    expect(parseFamilies(["Claude Code", "Qwen Coder", "grok beta"])).toEqual(["anthropic", "qwen", "xai"]);
   });
 
   it("refuses an unknown name with a suggestion and the cure", () => {
