@@ -31,6 +31,7 @@ test.each([
   [{ Makefile: "test:\n\t./check\n" }, "unit", "echo .PHONY: test | make test -f Makefile -f -"],
   [{ Makefile: ".PHONY: a test\ntest:\n\t./check\n" }, "unit", /^make test$/],
   [{ Makefile: "all: app\n" }, "build", /^make all$/],
+  [{ Makefile: "all: app\nbuild:\n\tmkdir -p build\n" }, "build", /^make all$/],
   [{ Makefile: "all: app\r\ncheck: all\r\n\t./app --self-test\r\n" }, "unit", "make check"],
   [
     { "web/package.json": pkg({ test: "jest" }), "go.mod": "", "a_test.go": "", Makefile: "test:\n\t$(GO) test\n" },

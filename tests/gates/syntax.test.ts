@@ -41,6 +41,17 @@ describe("the syntax gate", () => {
     expect(await gatesCalledFor(scope, { build: { run: "make all" } })).toEqual(required);
   });
 
+  it("takes a type in JSDoc for no template's mark", async () => {
+    const record = await runWithoutGit("syntax", {}, { "a.mjs": "/** @type {{ a: 1 }} */\nconst = ;\n" });
+    expect([record.status, ...places(record)]).toEqual(["FAIL", "syntax a.mjs:null"]);
+  });
+
+  it("does not fail a script that is named as a template", async () => {
+    const change = { "start.sh.j2": "#!/bin/sh\nserve {{ port | default(80) }}\n" };
+    const record = await runWithoutGit("syntax", {}, change, { bin: programs("sh") });
+    expect([record.status, ...places(record)]).toEqual(["PASS", "not-parsed start.sh.j2:null"]);
+  });
+
   it("names what may be a dialect, or has no parser here, and blocks on neither", async () => {
     const change = { "flow.mjs": `// @flow\n${TYPED}`, "app/a.mjs": TYPED, "a.sh": "if\n" };
     const record = await runWithoutGit("syntax", { "app/.babelrc": "{}" }, change);

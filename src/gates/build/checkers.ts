@@ -56,7 +56,8 @@ export const python: Checker = {
 
 /** Node stops at JSX, which a bundler takes in a .js file. */
 const JSX = /Unexpected token '<'/;
-const FLOW_OR_TEMPLATE = /@flow\b|\{[{%]|<%/;
+/** JSDoc's `@type {{ a: 1 }}` is no template's mark. */
+const FLOW_OR_TEMPLATE = /@flow\b|(?<!@\w+ )\{[{%]|<%/;
 const TRANSLATOR_SETTINGS = /^(?:babel\.config\.|\.babelrc|\.swcrc)/;
 
 export const javascript: Checker = {

@@ -9,6 +9,8 @@ import type { Checker } from "./checkers.js";
 
 /** Files there may be broken on purpose. */
 const FIXTURE = /(?:^|\/)(?:_*fixtures?_*|testdata)\//i;
+/** Such a file has a script's first line, but becomes one only once it is filled in. */
+const TEMPLATE = /\.(?:j2|jinja2?|erb|ejs|(?:tf)?tpl|tmpl|template|in)$/i;
 const AT_ONCE = 4;
 
 /** A hit for each syntax error. `unread` is the source about which no checker could say anything. */
@@ -37,7 +39,7 @@ export async function parseFiles(
 async function check(checker: Checker, file: FileVersion, { change, base, tools }: GateScope) {
   const problem = await checker.check(file.text, tools, file.path);
   if (problem === null) return { by: checker.name, problem };
-  if (await checker.mayBeDialect?.(file, problem, base)) return null;
+  if (TEMPLATE.test(file.path) || (await checker.mayBeDialect?.(file, problem, base))) return null;
   const before = change.files.find(({ path }) => path === file.path)?.before;
   const failedBefore = before && (await checker.check(before.text, tools, before.path)) !== null;
   return failedBefore ? null : { by: checker.name, problem };

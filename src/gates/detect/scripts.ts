@@ -26,7 +26,8 @@ const DOWNLOADS =
   /\b(?:npx (?:-y|--yes)|(?:pnpm|yarn) dlx|uvx|pipx run|(?:go|cargo|pip3?|playwright) install|go run \S+@|curl|wget)\b/;
 const ONLY_CHECKS =
   /\s--(?:check|list-different|dry-run|diff)\b|\s-[ld]\b|\b(?:biome (?:ci|format|check)|dprint check)\b/;
-const DOES_NOTHING = /^\s*(?:(?:echo\b[^&|;\n]*|exit \d+|true|:)[\s&;]*)?(?:exit \d+\s*)?$/;
+/** In many Makefiles, `build` only makes the folder of that name. */
+const DOES_NOTHING = /^\s*(?:(?:(?:echo|mkdir)\b[^&|;\n]*|exit \d+|true|:)[\s&;]*)?(?:exit \d+\s*)?$/;
 
 /** The script that serves as this gate. One that rewrites files, waits, fetches a tool or does nothing never does. */
 export function scriptFor(gate: Detectable, scripts: Scripts, more: string[] = []): string | undefined {
