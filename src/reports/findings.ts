@@ -21,6 +21,10 @@ export const PLACE_REMARKS: Partial<Record<FindingSummary["place"], string>> = {
   nowhere: "The code that it quotes does not exist.",
 };
 
+export function carriedRemark({ raised_in }: FindingSummary, runId: string | null): string | false {
+  return raised_in !== runId && `Raised in ${raised_in}; the line and code shown are from that run.`;
+}
+
 /** The worst come first, and the reports of one fault stay together. */
 export function faultsByUrgency(findings: readonly FindingSummary[]): FindingSummary[][] {
   const urgency = ({ status }: FindingSummary): number => Object.keys(FINDING_TONES).indexOf(status);
@@ -47,7 +51,7 @@ function describe(finding: FindingSummary, lead: FindingSummary | undefined, run
   const details = [
     finding !== lead && `At the same place as ${lead?.id}.`,
     PLACE_REMARKS[finding.place],
-    finding.raised_in !== runId && `Raised in ${finding.raised_in}; its line and code are as they were then.`,
+    carriedRemark(finding, runId),
     (finding.scenario || finding.evidence) && `Why: ${finding.scenario || finding.evidence}`,
     finding.fix && status !== "dismissed" && `Fix: ${finding.fix}`,
     describeRebuttals(finding),

@@ -21,7 +21,8 @@ export function findAuthors(
     throw new ReviewError(
       "usage",
       "Nothing says who wrote this change, so no reviewer is known to be independent. Pass --dev-providers with " +
-        "the model families that wrote it (such as anthropic,openai), or --dev-providers none for human work.",
+        "the model families that wrote it (such as anthropic,openai), or --dev-providers none for human work. " +
+        "`dev_providers` in the base branch's policy does the same.",
     );
   }
   return [

@@ -18,6 +18,7 @@ test("a step out of order names the one to run first", async () => {
   await expectNamed("panel assign` first", project.run, project.prepare, ingest(), project.rebuttal, project.concur);
   await project.assign();
   await expectNamed("panel prepare` first", ingest());
+  await expectNamed("--phase", ingest());
   await expectNamed("panel run`", project.rebuttal, project.concur, ingest("rebuttal"));
   await project.run();
   await expectNamed("panel concur --prepare` first", ingest("concurrence"));

@@ -45,6 +45,12 @@ describe("every format", () => {
     expect(tagged(junit(run), "skipped")).toMatchObject([{ message: justification }]);
   });
 
+  it("says that a carried finding is shown on its earlier code", () => {
+    const run = goodRun();
+    run.carry({});
+    expect(render("markdown", run)).toContain("run-20300614-120000; the line and code shown are from that run.");
+  });
+
   it.each(["sarif", "codequality", "junit"])("%s can be printed in a CI log", (format) => {
     const text = render(format, busyRun());
     expect(text).toContain("[error]x");

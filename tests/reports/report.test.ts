@@ -29,7 +29,7 @@ describe("report", () => {
       cli(["report", run_dir, "--format", " CodeQuality", "--out", "new/folder/quality.json"]),
     ]);
     expect(printed).toEqual({ code: 0, stdout: before["verdict.md"], stderr: "" });
-    expect(written).toMatchObject({ code: 0, stdout: expect.stringContaining("BLOCKED") });
+    expect(written).toMatchObject({ code: 0, stdout: expect.stringContaining("a BLOCKED run") });
     expect(JSON.parse(readFileSync(join(cwd, "new/folder/quality.json"), "utf8"))).toMatchObject([
       { check_name: "verdict/blocked" },
       { check_name: "panel/security", location: { path: "refund.js", lines: { begin: 3 } } },

@@ -25,7 +25,7 @@ it("a log's family is an author until its work is merged, through whatever is do
   const first = await start({ trajectory: logOf("qwen") });
   expect((await takeIn()).authors).toMatchObject([{ family: "qwen", carried_from: basename(first) }]);
   expect(await families({ trajectory: logOf("openai") }), "beside another log").toEqual(["openai", "qwen"]);
-  await expect(takeIn({ devProviders: undefined })).rejects.toThrow("Nothing says who wrote");
+  await expect(takeIn({ devProviders: undefined })).rejects.toThrow(/Nothing says who wrote.*base branch's policy/);
 
   redo({ "b.js": "" }, { "moved.js": "whole\n" });
   expect(await families(), "rebased and renamed").toEqual(["qwen"]);

@@ -57,6 +57,15 @@ describe("setup", () => {
     expect(written(project)).toEqual({ risk: "NORMAL" });
   });
 
+  it("sets each missing scanner's install command apart from the sentences around it", async () => {
+    const project = await newProject({ "a.rs": "\n", "b.rb": "\n" });
+    const { open } = await setup(project.host({}));
+
+    expect(open).toContainEqual(
+      expect.stringMatching(/^sast: (No scanner for \w+ is installed\. Run `[^`]+`\. ?){2}$/),
+    );
+  });
+
   it.each([
     [{ devProviders: "antropic" }, /anthropic/],
     [{ notApplicable: ["sast"] }, /NAME=REASON/],
@@ -96,6 +105,7 @@ describe("doctor", () => {
       expect(stdout).toContain(`[ok] ${name}:`);
     }
     expect(stdout).toContain("] sandbox:");
+    expect(stdout).toContain("policy: Read from main. An edit counts only once it is there.");
   });
 
   it.each([

@@ -6,6 +6,6 @@ export const reportCommand: Handler<ReportOptions> = async ({ host, print, warn 
   const result = await report(options, host);
   const { format, verdict, out, text, warning } = result;
   if (warning) warn(warning);
-  print(result, out ? [line(`Wrote the ${format} report of a ${verdict} to ${out}.`)] : text);
+  print(result, out ? [line(`Wrote the ${format} report of a ${verdict} run to ${out}.`)] : text);
   return 0;
 };

@@ -10,6 +10,7 @@ export interface ScannerNeed {
   kind: string;
   /** The name of the installed program that would serve. */
   found: string | null;
+  /** A sentence that says how to get one. */
   install: string;
 }
 
@@ -20,9 +21,13 @@ export function scannerNeeds(paths: string[], tools: Tools): ScannerNeed[] {
   ];
   // Two kinds of lockfile can belong to one ecosystem.
   return distinct([
-    ...kinds(lockfileKind).map((kind) => need("deps", kind.ecosystem, auditorFor(kind, tools), OSV_INSTALL)),
-    ...kinds(languageOf).map((one) => need("sast", one.name, analyzerFor(one, tools), one.install)),
-    ...kinds(infrastructureKind).map((kind) => need("iac", kind, tools.find("checkov") && "checkov", CHECKOV_INSTALL)),
+    ...kinds(lockfileKind).map((kind) =>
+      need("deps", kind.ecosystem, auditorFor(kind, tools), `Install osv-scanner: ${OSV_INSTALL}.`),
+    ),
+    ...kinds(languageOf).map((one) => need("sast", one.name, analyzerFor(one, tools), `Run \`${one.install}\`.`)),
+    ...kinds(infrastructureKind).map((kind) =>
+      need("iac", kind, tools.find("checkov") && "checkov", `Run \`${CHECKOV_INSTALL}\`.`),
+    ),
   ]);
 }
 

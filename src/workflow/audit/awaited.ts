@@ -40,7 +40,10 @@ export const AWAITED_QUESTION: Record<
     const shard = shardIn(briefed, "panel", role, options);
     const question = reviewQuestions(briefed, role).find((one) => one.shard === shard);
     if (question && wasPrepared(briefed, question)) return question;
-    throw outOfOrder(`There is no request for the ${role} seat's present model and context.`, "panel prepare");
+    throw outOfOrder(
+      `There is no review request for the ${role} seat's present model and context (for another round, pass --phase).`,
+      "panel prepare",
+    );
   },
 
   async rebuttal(briefed, options) {

@@ -66,7 +66,7 @@ export async function doctor(_options: object, host: Host): Promise<Diagnosis> {
   const setting = await check(
     "policy",
     () => readSetting(ruleFiles, host),
-    ({ origin }) => judgePolicy(origin),
+    ({ origin }) => judgePolicy(origin, project?.base),
   );
   await check(
     "signing key",

@@ -23,11 +23,11 @@ export function judgeGit(root: string, base: string): Result {
   return ok(`${root}, against ${base}.`);
 }
 
-export function judgePolicy(origin: string | null): Result {
+export function judgePolicy(origin: string | null, base = "the base branch"): Result {
   if (origin === null) return ok("None, so gates are detected. `adversarial-review setup` writes one.");
   return origin === "base"
-    ? ok("Read from the base branch.")
-    : warning("Only in the working tree. Merge it to the base branch, where CI reads it.");
+    ? ok(`Read from ${base}. An edit counts only once it is there.`)
+    : warning(`Only in the working tree. Merge or push it to ${base}, where CI reads it.`);
 }
 
 export function judgeSigningKey(id: string | null, env: Environment): Result {

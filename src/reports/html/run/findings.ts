@@ -4,7 +4,7 @@ import type { Dossier } from "../../../domain/records/dossier.js";
 import { plural, toLines } from "../../../domain/text.js";
 import type { FindingStatus, FindingSummary, Settlement } from "../../../domain/verdict.js";
 import { fileAndLine } from "../../document.js";
-import { FINDING_TONES, faultsByUrgency, PLACE_REMARKS, settledBy } from "../../findings.js";
+import { carriedRemark, FINDING_TONES, faultsByUrgency, PLACE_REMARKS, settledBy } from "../../findings.js";
 import type { ShownRun } from "../../renderer.js";
 import { type Content, html, type Markup } from "../markup.js";
 import { badge, facts, fold, list, table } from "../page.js";
@@ -50,11 +50,11 @@ function index(entries: readonly Entry[]): Content {
 }
 
 function card({ finding, anchor, dossier }: Entry, runId: string): Markup {
-  const { id, status, severity, kind, title, role, model, group, raised_in, proof, settlement } = finding;
+  const { id, status, severity, kind, title, role, model, group, proof, settlement } = finding;
   const remarks = [
     PLACE_REMARKS[finding.place],
     group !== id && `It is at the same place as ${group}.`,
-    raised_in !== runId && `It was raised in ${raised_in}; its line and code are as they were then.`,
+    carriedRemark(finding, runId),
   ].filter(Boolean);
   const steps = dossier?.finding.reproduction ?? [];
   const testToAdd = dossier?.finding.regression_test;
