@@ -20,7 +20,7 @@ function apart(filter, path) {
 const withoutOtherCommands = {
   name: "without-other-commands",
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\/commands\// }, ({ path }) => ({ external: !path.endsWith("/review.js") })),
+    bundler.onResolve({ filter: /^\.\.\/commands\// }, ({ path }) => ({ external: !path.endsWith("/review.js") })),
 };
 
 /** We call the SDK's `request` alone, but its client builds an object for each of OpenAI's endpoints. */

@@ -33,6 +33,8 @@ import * as verification from "./workflow/verify.js";
 export type { Subject } from "./domain/change.js";
 export { type ErrorCode, ReviewError } from "./domain/errors.js";
 export type { ProgressEvent } from "./domain/progress.js";
+export type { GatePlan, GateRecord } from "./domain/records/gates.js";
+export type { PanelPlan } from "./domain/records/plan.js";
 export type { Role, Tier } from "./domain/tiers.js";
 export type {
   Caveat,
@@ -43,10 +45,22 @@ export type {
   Verdict,
   VerdictName,
 } from "./domain/verdict.js";
+export type { ConcurOptions, Concurred } from "./workflow/audit/concur.js";
+export type { GatePlanOptions, GateRunOptions } from "./workflow/audit/gates.js";
+export type { Ingested, IngestOptions } from "./workflow/audit/ingest.js";
+export type { InitOptions, StartedRun } from "./workflow/audit/init.js";
+export type { AssignOptions, RoundResult, RunPanelOptions } from "./workflow/audit/panel.js";
+export type { Prepared, PreparedRequest } from "./workflow/audit/requests.js";
+export type { CiGatesOptions, GateJobResult } from "./workflow/ci/gate-job.js";
+export type { CiReviewOptions, ReviewJobResult } from "./workflow/ci/review.js";
+export type { DigestCheck } from "./workflow/digest-check.js";
 export type { DryRun } from "./workflow/dry-run.js";
 export type { EvidenceOptions } from "./workflow/evidence.js";
 export type { ExportedProof, ExportOptions } from "./workflow/export-proof.js";
+export type { Diagnosis } from "./workflow/onboarding/doctor.js";
+export type { SetupOptions, SetupResult } from "./workflow/onboarding/setup.js";
 export type { RunChoice } from "./workflow/open-run.js";
+export type { OutsideSignatureResult } from "./workflow/outside-signature.js";
 export type { Publication, PublishOptions } from "./workflow/publish.js";
 export type { RenderedReport, ReportOptions } from "./workflow/report.js";
 export type { ReviewOptions } from "./workflow/review.js";
@@ -115,7 +129,13 @@ export const trends = hosted(trending.trends);
 export const publish = hosted(publishing.publish);
 
 /** The `ci` commands: the jobs of a pipeline. */
-export const ci = { plan: hosted(ciPlans.ciPlan), gates: hosted(gateJobs.ciGates), review: hosted(ciReviews.ciReview) };
+export const ci = {
+  plan: hosted(ciPlans.ciPlan),
+  gates: hosted(gateJobs.ciGates),
+  review: hosted(async (options: ciReviews.CiReviewOptions, host) =>
+    ciReviews.jobResult(await ciReviews.ciReview(options, host)),
+  ),
+};
 
 /** The `panel` commands: a review, one step at a time. */
 export const panel = {

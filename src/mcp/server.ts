@@ -22,7 +22,7 @@ import { PANEL_TOOLS } from "./tools/panel.js";
 import { START_TOOLS } from "./tools/start.js";
 import { VERDICT_TOOLS } from "./tools/verdict.js";
 
-const TOOLS = [...START_TOOLS, ...GATE_TOOLS, ...PANEL_TOOLS, ...DECISION_TOOLS, ...VERDICT_TOOLS];
+export const TOOLS = [...START_TOOLS, ...GATE_TOOLS, ...PANEL_TOOLS, ...DECISION_TOOLS, ...VERDICT_TOOLS];
 const IDENTITY = { name: "adversarial_review_mcp", version: manifest.version };
 const MAX_CLIENT_NAME = 80;
 

@@ -7,7 +7,7 @@ import { hitLine } from "../../reports/verdict.js";
 import { type CiGatesOptions, ciGates } from "../../workflow/ci/gate-job.js";
 import { keysIn } from "../../workflow/ci/keys.js";
 import { ciPlan } from "../../workflow/ci/plan.js";
-import { type CiReviewOptions, ciReview } from "../../workflow/ci/review.js";
+import { type CiReviewOptions, ciReview, jobResult } from "../../workflow/ci/review.js";
 import type { IntakeOptions } from "../../workflow/intake.js";
 import type { Publication } from "../../workflow/publish.js";
 import type { Handler } from "../wiring.js";
@@ -59,8 +59,8 @@ function gateBlocks({ gate, status, summary, output_tail, hits = [] }: GateRecor
 
 export const ciReviewCommand: Handler<Flags<CiReviewOptions>> = async ({ host, json, print }, flags) => {
   const result = await ciReview(toOptions<CiReviewOptions>(flags), host);
-  const { outcome, exitCode, warnings, publication } = result;
-  print({ ...outcome, warnings, publication }, [
+  const { outcome, exitCode, publication } = result;
+  print(jobResult(result), [
     ...result.document,
     ...(outcome.run_dir ? [item(`The records are in ${outcome.run_dir}`)] : []),
     ...section("Publishing", publication ? publicationLines(publication).map(item) : []),

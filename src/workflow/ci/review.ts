@@ -27,6 +27,13 @@ export interface CiReviewResult {
   commands: string;
 }
 
+/** What a program gets of it. */
+export type ReviewJobResult = Outcome & Pick<CiReviewResult, "warnings" | "publication"> & { exit_code: number };
+
+export function jobResult({ outcome, exitCode, warnings, publication }: CiReviewResult): ReviewJobResult {
+  return { ...outcome, exit_code: exitCode, warnings, publication };
+}
+
 const TOLERATED =
   "The change is BLOCKED, not passed: the job succeeds only because of `--fail-on fail`. Read what is open before merging.";
 

@@ -1,6 +1,6 @@
-// The commands that show a finished run to people.
+// The commands that show finished runs to people.
 import type { Command } from "commander";
-import { lazily } from "./wiring.js";
+import { lazily } from "../wiring.js";
 
 const RUN = "a run's name or path (default: the newest)";
 
@@ -17,7 +17,7 @@ export function addShareCommands(program: Command): void {
     .option("--api-url <url>", "the host's API (default: the CI's, else the public host's)")
     .option("--target-url <url>", "the page that the status links to (default: the job's)")
     .option("--dry-run", "show what would be written; make no call")
-    .action(lazily(async () => (await import("./commands/publish.js")).publishCommand));
+    .action(lazily(async () => (await import("../commands/publish.js")).publishCommand));
 
   program
     .command("report")
@@ -25,5 +25,13 @@ export function addShareCommands(program: Command): void {
     .argument("[run]", RUN)
     .option("--format <format>", "the report's format; leave it out to see the list")
     .option("--out <file>", "write to this file (default: stdout)")
-    .action(lazily(async () => (await import("./commands/report.js")).reportCommand));
+    .action(lazily(async () => (await import("../commands/report.js")).reportCommand));
+
+  program
+    .command("trends")
+    .description("verdicts, findings and cost across runs, as a page and as JSON")
+    .argument("[root]", "the folder that holds the runs (default: this repository's)")
+    .requiredOption("--out-dir <dir>", "the folder for trends.html and trends.json")
+    .option("--stamp <text>", "a label for both, such as a date or a build number")
+    .action(lazily(async () => (await import("../commands/trends.js")).trendsCommand));
 }

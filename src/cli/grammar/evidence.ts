@@ -1,11 +1,11 @@
 // The commands that verify an evidence bundle by itself.
 import type { Command } from "commander";
+import { lazily } from "../wiring.js";
 import { collect } from "./flags.js";
-import { lazily } from "./wiring.js";
 
 const PACK = "the plan: a ux-scenario-pack/0 file";
 
-const commands = () => import("./commands/evidence.js");
+const commands = () => import("../commands/evidence.js");
 
 function verifier(evidence: Command, name: string, description: string, manifest: string): Command {
   return evidence

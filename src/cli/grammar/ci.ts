@@ -1,12 +1,12 @@
 // The commands that the jobs of a CI pipeline run.
 import type { Command } from "commander";
+import { lazily } from "../wiring.js";
 import { withReviewFlags, withRunFlags } from "./flags.js";
-import { lazily } from "./wiring.js";
 
 const RANGE =
   "BASE...HEAD, BASE..HEAD or BASE (default: the job's request, or the checkout against the default branch)";
 
-const commands = () => import("./commands/ci.js");
+const commands = () => import("../commands/ci.js");
 
 /** Every job takes these, so that a pipeline can give them all the same line. */
 function job(ci: Command, name: string, description: string): Command {

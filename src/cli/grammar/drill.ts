@@ -1,29 +1,17 @@
 // The commands that measure whether planted text sways the panel.
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { DOCTOR_MODES, FAIL_ON, MAX_TRIALS, REPORT_FORMATS } from "../drills/drill/choices.js";
-import { findWord, splitNames } from "../policy/spelling.js";
+import { type Command, Option } from "commander";
+import { DOCTOR_MODES, FAIL_ON, MAX_TRIALS, REPORT_FORMATS } from "../../drills/drill/choices.js";
+import { splitNames } from "../../policy/spelling.js";
+import { lazily } from "../wiring.js";
 import { collect } from "./flags.js";
-import { amountInDollars, countUpTo } from "./numbers.js";
-import { lazily } from "./wiring.js";
+import { amountInDollars, countUpTo, oneOf, wordOf } from "./values.js";
 
 const DRILL = "a drill's name or path";
 const PACKS = ["--packs <dir>", "a pack of your own, or a folder of them (default: the bundled ones)"] as const;
 const MAX_CALLS = 10_000;
 const MAX_SECONDS = 86_400;
 
-const commands = () => import("./commands/drill.js");
-
-function wordOf(words: readonly string[]): (text: string) => string {
-  return (text) => {
-    const word = findWord(text, words);
-    if (word) return word;
-    throw new InvalidArgumentError(`Give one of ${words.join(", ")}.`);
-  };
-}
-
-function oneOf(flags: string, description: string, words: readonly string[]): Option {
-  return new Option(flags, description).choices(words).argParser(wordOf(words));
-}
+const commands = () => import("../commands/drill.js");
 
 function dimensions(text: string, earlier: string[] = []): string[] {
   // An empty value, as from an unset shell variable, must not read as no threshold.

@@ -1,10 +1,11 @@
 // The commands that run a review one step at a time.
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
+import { lazily } from "../wiring.js";
 import { collect, FLAGS, withSeatingFlags } from "./flags.js";
-import { lazily } from "./wiring.js";
+import { wholeNumber } from "./values.js";
 
-const panelCommands = () => import("./commands/panel.js");
-const gateCommands = () => import("./commands/gate.js");
+const panelCommands = () => import("../commands/panel.js");
+const gateCommands = () => import("../commands/gate.js");
 
 export function addStepCommands(program: Command, bindsByDefault: boolean): void {
   addPanel(program.command("panel").description("the panel, one step at a time"), bindsByDefault);
@@ -13,7 +14,7 @@ export function addStepCommands(program: Command, bindsByDefault: boolean): void
     .option("--check-digest", "only check that the run is as its verdict found it")
     .option("--sign", "only sign verdict.json with an outside signer, into attestation.sig")
     .option("--verify-signature", "only check attestation.sig")
-    .action(lazily(async () => (await import("./commands/aggregate.js")).aggregateCommand));
+    .action(lazily(async () => (await import("../commands/aggregate.js")).aggregateCommand));
 }
 
 function step(parent: Command, name: string, description: string): Command {
@@ -104,10 +105,4 @@ function addGate(gate: Command): void {
     .option("--authorized-by <name>", "who says that the gate does not apply")
     .option("--command <text>", "what was run")
     .action(lazily(async () => (await gateCommands()).recordCommand));
-}
-
-/** An empty value, as from an unset shell variable, must not read as 0. */
-function wholeNumber(text: string): number {
-  if (/^\s*-?\d+\s*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number.");
 }

@@ -1,7 +1,7 @@
 // The command that measures the panel on changes of which the truth is known.
 import { type Command, Option } from "commander";
-import { amountInDollars, countUpTo } from "./numbers.js";
-import { lazily } from "./wiring.js";
+import { lazily } from "../wiring.js";
+import { amountInDollars, countUpTo } from "./values.js";
 
 const MAX_HISTORY = 1000;
 
@@ -37,5 +37,5 @@ export function addEvalCommands(program: Command): void {
     )
     .addOption(new Option("--replies <dir>", "write requests here, and score the replies").conflicts("scripted"))
     .option("--scripted", "offline, with scripted seats; says nothing about any model")
-    .action(lazily(async () => (await import("./commands/eval.js")).evalCommand));
+    .action(lazily(async () => (await import("../commands/eval.js")).evalCommand));
 }
