@@ -7,7 +7,11 @@ import { FAULT, finding, GUARD } from "../support/project.js";
 
 const CURE = "if (order.refunded > 0) throw new Error('refunded already');";
 const STEPS = Array.from({ length: 40 }, (_, at) => `step(${at});`);
-const FILES = { "refund.js": [GUARD, ...STEPS, FAULT, "pay(order);"], "caller.js": ["refund(a);", "refund(b);"] };
+const FILES = {
+  "refund.js": [GUARD, ...STEPS, FAULT, "pay(order);"],
+  "caller.js": ["refund(a);", "refund(b);"],
+  "orders.py": ['db.run("""', "SELECT total FROM orders", '""")'],
+};
 const FAULT_LINE = 42;
 
 /** Replaces `old_lines` lines from `start` on in one file, and asks whether the claim would close the finding. */
@@ -31,6 +35,7 @@ function isBelieved([path, start, old_lines, ...added], claim = {}, raised = {})
 const removedGuard = { quote: CURE, anchor: { place: "changed", side: "old" } };
 const unquoted = { quote: "", anchor: { place: "unquoted", side: "new" } };
 const injection = { ...unquoted, kind: "injection", file: "", line: 0 };
+const query = { file: "orders.py", line: 2, quote: "SELECT total FROM orders" };
 
 test.each([
   ["the faulty line is deleted", ["refund.js", FAULT_LINE, 1]],
@@ -43,6 +48,7 @@ test.each([
   ["it names a file from which code was deleted", ["caller.js", 2, 1], { evidence: "caller.js refunds once." }],
   ["the guard that the change removed is back", ["refund.js", 2, 0, CURE], {}, removedGuard],
   ["an injection's text is taken out", ["caller.js", 1, 1], {}, injection],
+  ["a faulty query that looks like a docstring gains a line", ["orders.py", 3, 0, "WHERE owner = ?"], {}, query],
 ])("a fix is believed if %s", async (_, ...story) => {
   expect(await isBelieved(...story)).toBe(true);
 });
@@ -50,6 +56,7 @@ test.each([
 test.each([
   ["a comment beside the fault", ["refund.js", FAULT_LINE, 0, "// Fixed.", ""], { quote: GUARD }],
   ["a comment on the faulty line", ["refund.js", FAULT_LINE, 1, `${FAULT} // Safe.`]],
+  ["a comment in another file than a faulty query's", ["caller.js", 1, 0, "// Safe."], { quote: "// Safe." }, query],
   ["a far edit, with no quote", ["refund.js", 2, 1, "step(99);"]],
   ["a far edit, with a quote of old code", ["refund.js", 2, 0, "log();"], { quote: GUARD }],
   ["a near edit, with an invented quote", ["refund.js", 40, 0, "log();"], { quote: CURE }],

@@ -15,6 +15,8 @@ export interface Edit {
   added: string[];
   /** False if it touches nothing but comments and blank lines. */
   changesCode: boolean;
+  /** Whether this line of the file looked like a comment before the edits. A query in triple quotes does. */
+  wasComment(line: number): boolean;
 }
 
 type Claim = Pick<Response, "quote" | "evidence">;
@@ -29,19 +31,24 @@ export async function isCredible(claim: Claim, finding: Finding, edits: Edit[], 
   } else if (await isGone(finding, code)) {
     return true;
   }
-  return (
-    edits
-      // An injection or a false statement may itself be a comment.
-      .filter(({ changesCode }) => changesCode || finding.kind !== "defect")
-      .some((edit) => isAtFault(edit, finding) || isPointedAt(edit, claim, finding))
-  );
+  return edits
+    .filter((edit) => edit.changesCode || mayBeComment(finding, edit))
+    .some((edit) => isAtFault(edit, finding) || isPointedAt(edit, claim, finding));
+}
+
+/** An edit to comments can cure only a fault that may itself be one. */
+function mayBeComment(finding: Finding, { paths, wasComment }: Edit): boolean {
+  const { kind, file, line } = finding;
+  return kind !== "defect" || (isOnNewSide(finding) && paths.includes(file) && wasComment(line));
 }
 
 /** The finding quoted lines of the change's new side, and none of them is there now. */
 async function isGone(finding: Finding, code: CodeChecks): Promise<boolean> {
-  const isOnNewSide = ({ anchor: { place, side } }: Pick<Finding, "anchor">): boolean =>
-    side === "new" && (place === "changed" || place === "unchanged");
   return isOnNewSide(finding) && !isOnNewSide(await code.ground(finding, ""));
+}
+
+function isOnNewSide({ anchor: { place, side } }: Pick<Finding, "anchor">): boolean {
+  return side === "new" && (place === "changed" || place === "unchanged");
 }
 
 function isAtFault({ paths, hunk, added }: Edit, { file, line, quote, anchor }: Finding): boolean {

@@ -2,6 +2,7 @@ import { readEdits } from "../../change/read.js";
 import { isProse, withoutComments } from "../../context/comments.js";
 import { fixMaterial } from "../../context/dispute.js";
 import { type ChangedSource, readSources } from "../../context/sources.js";
+import { isBlank } from "../../domain/basics.js";
 import type { Dossier } from "../../domain/records/dossier.js";
 import { changedPaths } from "../../domain/scope.js";
 import type { Session } from "../../panel/calls/ask.js";
@@ -75,14 +76,15 @@ async function sourcesEditedSince(
 
 export function editsIn({ path, record, before, after, hunks }: ChangedSource): Edit[] {
   const paths: Edit["paths"] = record.old_path === null ? [path] : [path, record.old_path];
-  if (hunks.length === 0) return [{ paths, hunk: null, added: [], changesCode: true }];
   const [was = [], is = []] = [before, after].map((lines) => (isProse(path) ? lines : withoutComments(path, lines)));
+  const wasComment = (line: number): boolean => isBlank(was[line - 1]) && !isBlank(before[line - 1]);
+  if (hunks.length === 0) return [{ paths, hunk: null, added: [], changesCode: true, wasComment }];
   const stretch = (lines: string[], start: number, count: number) => lines.slice(start - 1, start - 1 + count);
   // Indentation stays, since some languages give it meaning.
   const codeOf = (lines: string[]): string => lines.flatMap((line) => line.trimEnd() || []).join("\n");
   return hunks.map((hunk) => {
     const { old_start, old_lines, new_start, new_lines } = hunk;
     const changesCode = codeOf(stretch(was, old_start, old_lines)) !== codeOf(stretch(is, new_start, new_lines));
-    return { paths, hunk, added: stretch(after, new_start, new_lines), changesCode };
+    return { paths, hunk, added: stretch(after, new_start, new_lines), changesCode, wasComment };
   });
 }
