@@ -12,6 +12,7 @@ import { listFolder, readIfPresent } from "../../store/read-folder.js";
 import { readRunLog, type Ties } from "../../store/run-log.js";
 import { listRuns } from "../../store/run-root.js";
 import { RunStore } from "../../store/run-store.js";
+import { readStoredVerdict } from "../../store/stored-verdict.js";
 import { authenticate } from "../authenticity.js";
 import { readCheckpoint } from "./checkpoint.js";
 import { tiedTo, tiesOf } from "./ties.js";
@@ -74,11 +75,12 @@ function tiesOfRun(dir: string, logged: Ties | undefined): Ties[] {
 
 /** Changes whenever a run gains anything, so that a later finding or decision in an old run is not passed over. */
 function stateOf(dir: string): string {
-  const verdict = readIfPresent(join(dir, OUTPUTS.verdict));
+  const verdict = readIfPresent(join(dir, OUTPUTS.verdict))?.toString();
   if (!verdict) return attest(new RunStore(dir).records.hashes).digest;
   // A step writes no new verdict, but it does add records. Their names are much quicker to read than their contents.
-  const records = listFolder(dir).flatMap(({ path }) => (kindOf(path) ? path : []));
-  return sha256([sha256(verdict), ...sortedSet(records)].join("\n"));
+  const attested = readStoredVerdict(verdict)?.attestation.files ?? {};
+  const added = listFolder(dir).flatMap(({ path }) => (kindOf(path) && !Object.hasOwn(attested, path) ? path : []));
+  return sha256([verdict, ...sortedSet(added)].join("\n"));
 }
 
 /** History is read too, since aggregating an altered run moves there the verdict that still lists them. */

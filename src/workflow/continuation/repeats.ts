@@ -11,7 +11,7 @@ import type { Standing } from "../../domain/verdict.js";
 import { type Briefed, standingsOf } from "../workspace.js";
 
 /**
- * Extends an earlier run's acceptance to an open finding that says the same, word for word, of the same unedited
+ * Extends an acceptance to another run's open finding that says the same, word for word, of the same unedited
  * lines. Nothing less shows that it is the same fault: one line can hold two, and one title can head both.
  */
 export async function acceptRepeats(briefed: Briefed): Promise<void> {
@@ -20,10 +20,13 @@ export async function acceptRepeats(briefed: Briefed): Promise<void> {
   const standings = standingsOf(briefed);
   const having = (wanted: Standing["status"]): Dossier[] =>
     standings.filter(({ status }) => status === wanted).map(({ dossier }) => dossier);
-  const accepted = having("accepted").filter(({ origin }) => origin.run_id !== run.run_id);
+  const accepted = having("accepted");
   for (const { finding, origin } of having("open")) {
-    if (origin.run_id !== run.run_id) continue;
-    const first = accepted.findLast((one) => isDeepStrictEqual(claimIn(one.finding), claimIn(finding)));
+    // Not only this run's own: the run that raised it may have been cut short before it came here.
+    if (origin.tree !== run.subject?.tree) continue;
+    const first = accepted.findLast(
+      (one) => one.origin.run_id !== origin.run_id && isDeepStrictEqual(claimIn(one.finding), claimIn(finding)),
+    );
     if (!first?.acceptance || !(await isAtSameLines(briefed, first, finding))) continue;
     store.write(PATHS.suppressions, [...store.records.suppressions, { ...first.acceptance, finding_id: finding.id }]);
   }
