@@ -2,12 +2,13 @@ import { userName } from "../change/identity.js";
 import { isBlank, timestamp } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
 import { PATHS } from "../domain/layout.js";
+import type { Dossier } from "../domain/records/dossier.js";
 import { checkDecision, checkExpiry, type DecisionKind, findTarget } from "../triage/decisions.js";
 import type { Host } from "./host.js";
 import { redactorFor } from "./intake.js";
 import { concluderFor, type OpenRun, openWorkspace, type RunChoice, requireRunRecord, withRun } from "./open-run.js";
 import type { ReviewResult } from "./steps/conclude.js";
-import { recordAcceptance, recordDecision } from "./steps/decisions.js";
+import { recordAcceptance, recordDecision, type Word } from "./steps/decisions.js";
 import { brief, standingsOf } from "./workspace.js";
 
 export interface TriageOptions extends RunChoice {
@@ -38,15 +39,27 @@ export function triage(options: TriageOptions, host: Host): Promise<ReviewResult
     const conclude = await concluderFor(open);
 
     const word = { by, evidence, byAgent: options.byAgent };
-    if (decision === "accept") {
-      recordAcceptance(store, id, word, expires);
-    } else if (standing) {
-      const stop = await recordDecision(await brief(await openWorkspace(open)), decision, standing.dossier, word);
-      if (stop)
-        throw new ReviewError("blocked", `${stop} Try again, or take the risk on yourself with \`triage accept\`.`);
+    const before = store.records;
+    try {
+      if (decision === "accept") recordAcceptance(store, id, word, expires);
+      else if (standing) await decide(open, decision, standing.dossier, word);
+    } catch (error) {
+      // Calls that the verdict does not cover would make the run read as altered, and none of its decisions would carry.
+      if (store.records !== before) conclude();
+      throw error;
     }
     return conclude();
   });
+}
+
+async function decide(
+  open: OpenRun,
+  decision: Exclude<DecisionKind, "accept">,
+  dossier: Dossier,
+  word: Word,
+): Promise<void> {
+  const stop = await recordDecision(await brief(await openWorkspace(open)), decision, dossier, word);
+  if (stop) throw new ReviewError("blocked", `${stop} Try again, or take the risk on yourself with \`triage accept\`.`);
 }
 
 async function testimony(

@@ -53,6 +53,8 @@ test("a person's dismissal needs a real answer from a family that did not raise 
   const { project, first } = await reviewed(bug({ id: "F1", severity: "critical" }));
   project.script = () => refusal(400, "Not now.");
   await expect(project.triage("dismiss")).rejects.toThrow("none answered");
+  // Were the run left looking altered, the next review would take none of its decisions.
+  expect(await project.verify({ anyVerdict: true })).toMatchObject({ status: "verified" });
   project.script = silent;
   expect((await project.triage("dismiss")).verdict).toBe("BLOCKED");
   project.script = concurs;
