@@ -1,7 +1,7 @@
+import { AGENTS, type Agent } from "../domain/agents.js";
 import type { Commit } from "../domain/change.js";
 import type { ChangeRequest } from "../domain/request.js";
 import { clipped } from "../domain/text.js";
-import { AGENTS, type Agent } from "./agents.js";
 
 export interface AgentMark {
   /** A key of the policy's `agents` map. */

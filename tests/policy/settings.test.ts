@@ -116,6 +116,12 @@ describe("authors", () => {
     const policy = { families: { "house-model": ["openai"] }, agents: { cursor: ["anthropic"] } };
     expect(authors("house-model,cursor", "", policy).value).toEqual(["anthropic", "openai"]);
   });
+
+  it("may be named by a coding tool, which counts as every likely family if it hides its model", () => {
+    expect(authors("qwen, Cursor", "").value).toEqual(["anthropic", "google", "openai", "qwen", "xai"]);
+    expect(authors("jules", "").value).toEqual(["google"]);
+    expect(authors("copilot/gpt-scripted", "").value).toEqual(["openai"]);
+  });
 });
 
 describe("gates and pins", () => {

@@ -10,6 +10,9 @@ export interface Agent {
   branch?: RegExp;
 }
 
+/** What a tool that hides its model may be running, unless the policy's `agents` says. */
+export const LIKELY_FAMILIES = ["anthropic", "openai", "google", "xai"];
+
 export const AGENTS: readonly Agent[] = [
   {
     key: "claude",
