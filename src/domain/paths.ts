@@ -9,7 +9,7 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
 
 /** Web frameworks name folders `(admin)` and `[user-id]`. Read as patterns, these would not match themselves. */
 function escapedInNames(glob: string, signs: RegExp): string {
-  const isPattern = (step: string): boolean => /[*?|\\]|[+@!]\(/.test(step);
+  const isPattern = (step: string): boolean => /[|\\]|[*?+@!]\(/.test(step);
   return glob.replace(/[^/]+/g, (step) => (isPattern(step) ? step : step.replace(signs, "\\$&")));
 }
 

@@ -39,7 +39,7 @@ const MISLEADING_GLOBS: [form: RegExp, fault: string][] = [
 function glob(written: string, refuse: Refuse): string {
   const text = written.replace(BRACES, (choices) => choices.replace(/(?<=[{,]) +|(?<! ) +(?=[,}])/g, ""));
   for (const [form, fault] of MISLEADING_GLOBS) if (form.test(text)) refuse(fault);
-  return text.replace(/\/$/, "/**").replace(/^\.?\//, "");
+  return text.replace(/\/(?=$|\}$|,[^{}]*\}$)/g, "/**").replace(/^\.?\//, "");
 }
 
 function publicKey(text: string, refuse: Refuse): string {

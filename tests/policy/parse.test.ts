@@ -39,6 +39,7 @@ describe("a sound policy", () => {
     ["exclude: [/dist/, ./out/**, 'a,b.txt']", { exclude: ["dist/**", "out/**", "a,b.txt"] }],
     ["exclude:\ngates:", { exclude: [], gates: {} }],
     ["exclude: '*.{ png, svg }'", { exclude: ["*.{png,svg}"] }],
+    ["exclude: '{db/,src/auth/}'", { exclude: ["{db/**,src/auth/**}"] }],
     ["exclude: ['!(a).js', 'a/\\(b\\)', '**.md']", { exclude: ["!(a).js", "a/\\(b\\)", "**.md"] }],
     ["mutation: { exclude_files: /gen/ }", { mutation: { exclude_files: ["gen/**"] } }],
     ["instructions: First this, then that.", { instructions: [{ text: "First this, then that." }] }],
