@@ -1,13 +1,11 @@
 import type { AgentMark } from "../change/marks.js";
+import { LIKELY_FAMILIES } from "../domain/agents.js";
 import { own } from "../domain/basics.js";
 import type { Author } from "../domain/change.js";
 import { ReviewError } from "../domain/errors.js";
 import { familiesOf } from "../domain/lineage.js";
 import type { Policy, Settings } from "../domain/policy.js";
 import type { JudgedLog } from "../domain/records/gates.js";
-
-/** What a tool that hides its model may be running, unless the policy's `agents` says. */
-const LIKELY_FAMILIES = ["anthropic", "openai", "google", "xai"];
 
 /** The families declared anywhere, those that commits are marked with and those in the agent's log. Each only adds. */
 export function findAuthors(
