@@ -1,8 +1,11 @@
 import picomatch from "picomatch";
 
+/** Brackets may be a pattern or part of a name, so each reading is tried: in no step, in those with no wildcard, in all. */
+const AS_NAMES = [/[()]/g, /[()]|(?<![*?].*)[[\]](?!.*[*?])/g, /[()[\]]/g];
+
 /** Matches repository paths. `**` also crosses dot-folders and names that hold a newline. */
 export function globMatcher(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs.flatMap((glob) => [escapedInNames(glob, /[()]/g), escapedInNames(glob, /[()[\]]/g)]);
+  const patterns = globs.flatMap((glob) => AS_NAMES.map((signs) => escapedInNames(glob, signs)));
   const matches = picomatch([...new Set(patterns)], { dot: true, flags: "s", nonegate: true });
   return (path) => matches(path);
 }
