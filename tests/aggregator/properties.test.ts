@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { sha256 } from "../../src/domain/basics.js";
 import { EARLIER_TREE, goodRun, judge, MODELS, OUTSIDER, TREE, trial } from "../support/records.js";
 
 const SEEDED = { seed: 20300615, numRuns: 150 };
@@ -20,6 +21,20 @@ function hardWonPass() {
 }
 
 const good = hardWonPass().sealed();
+
+/** The records without those that were lost, and with those that were replaced, under a new seal. */
+function resealed(lost, replaced = {}) {
+  const files = new Map([...good].filter(([path]) => !lost.includes(path)));
+  const seal = JSON.parse(good.get("seal.json"));
+  for (const path of lost) delete seal.records[path];
+  for (const [path, text] of Object.entries(replaced)) {
+    files.set(path, Buffer.from(text));
+    if (seal.records[path]) seal.records[path] = [sha256(text)];
+  }
+  const isSealIntact = !lost.includes("seal.json") && !("seal.json" in replaced);
+  return isSealIntact ? files.set("seal.json", Buffer.from(JSON.stringify(seal))) : files;
+}
+
 const paths = [...good.keys()];
 const written = paths.filter((path) => !/^(seal|validation|suppressions)/.test(path));
 const underSeal = paths.filter((path) => path !== "seal.json");
@@ -30,17 +45,14 @@ describe("a PASS", () => {
   });
 
   it.each(underSeal)("needs %s, even under a new seal", (path) => {
-    const run = hardWonPass();
-    run.remove(path);
-    expect(run.verdict().verdict).toBe("BLOCKED");
+    const { verdict, reason_codes } = judge(resealed([path]));
+    expect(verdict).toBe("BLOCKED");
+    expect(reason_codes.map(({ code }) => code)).not.toContain("seal-broken");
   });
 
   it("survives the loss of no set of records", () => {
     const property = fc.property(fc.subarray(paths, { minLength: 1 }), fc.boolean(), (lost, reseal) => {
-      const run = hardWonPass();
-      if (reseal) run.remove(...lost);
-      const files = run.sealed();
-      for (const path of lost) files.delete(path);
+      const files = reseal ? resealed(lost) : new Map([...good].filter(([path]) => !lost.includes(path)));
       expect(judge(files).verdict).not.toBe("PASS");
     });
     fc.assert(property, SEEDED);
@@ -67,10 +79,9 @@ describe("a PASS", () => {
       fc.constantFrom(...paths).map((other) => () => good.get(other).toString()),
     );
     const property = fc.property(fc.constantFrom(...paths), damage, (path, spoil) => {
-      const run = hardWonPass();
-      run.files[path] = spoil(good.get(path).toString());
-      fc.pre(run.files[path] !== good.get(path).toString());
-      expect(run.verdict().verdict).not.toBe("PASS");
+      const text = spoil(good.get(path).toString());
+      fc.pre(text !== good.get(path).toString());
+      expect(judge(resealed([], { [path]: text })).verdict).not.toBe("PASS");
     });
     fc.assert(property, SEEDED);
   });

@@ -49,6 +49,11 @@ it("takes no part for a diff that has no lines", () => {
   expect(new Readings([reading(file, {})]).unread(file)).toEqual({ removed: [], added: [] });
 });
 
+it("takes no empty stand-in for a file", () => {
+  const [file, stand_in] = [fileWith([]), { kind: "package_list", lines: 0, sha256: "x" }];
+  expect(new Readings([reading(file, { stand_in })]).unread(file, stand_in)).toEqual({ removed: [], added: [] });
+});
+
 it("leaves nothing of a file that was shown whole", () => {
   const file = fileWith([]);
   expect(new Readings([{ files: { [file.path]: diffIdentity(file) } }]).unread(file)).toBeNull();

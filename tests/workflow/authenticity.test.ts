@@ -6,6 +6,7 @@ import { signStatement } from "../../src/signing/envelope.js";
 import { checkVerdictSignature, signVerdict } from "../../src/signing/verdict.js";
 import { RunStore } from "../../src/store/run-store.js";
 import { authenticate } from "../../src/workflow/authenticity.js";
+import { checkStoreDigest } from "../../src/workflow/digest-check.js";
 import { conclude } from "../../src/workflow/steps/conclude.js";
 import { verify } from "../../src/workflow/verify.js";
 import { Format1Run } from "../format1/support.js";
@@ -54,6 +55,12 @@ describe("a stored verdict", () => {
     const altered = "altered: its verdict.json is not the one that was signed";
     expect(stateOf(stored(() => ({ notes: [] })).dir, [])).toBe(altered);
     expect(stateOf(stored(() => ({ rules_version: 99 })).dir)).toBe(altered);
+  });
+
+  it("is intact whoever signed it", () => {
+    const store = goodRun().store();
+    conclude(store, privateKey);
+    expect(checkStoreDigest(store)).toMatchObject({ intact: true, exit_code: 0 });
   });
 
   it("says why it is not authentic", () => {
