@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 
 /** Brackets may be a pattern or part of a name, so each reading is tried: in no step, in those with no wildcard, in all. */
-const AS_NAMES = [/[()]/g, /[()]|(?<![*?].*)[[\]](?!.*[*?])/g, /[()[\]]/g];
+const AS_NAMES = [/[()]/g, /[()]|[[\]](?<![*?].*)(?!.*[*?])/g, /[()[\]]/g];
 
 /** Matches repository paths. `**` also crosses dot-folders and names that hold a newline. */
 export function globMatcher(globs: readonly string[]): (path: string) => boolean {
