@@ -1,11 +1,11 @@
 // Whether a run's files match its stored digest and give its stored verdict. No signer is trusted or asked for.
 import type { Drift } from "../domain/digest.js";
 import { OUTPUTS } from "../domain/layout.js";
-import { RunStore } from "../store/run-store.js";
+import type { RunStore } from "../store/run-store.js";
 import { readStoredVerdict } from "../store/stored-verdict.js";
 import { currentVerdict } from "./aggregate.js";
 import { authenticate } from "./authenticity.js";
-import { findProject, findRun } from "./find-run.js";
+import { runToRead } from "./find-run.js";
 import type { Host } from "./host.js";
 import type { RunChoice } from "./open-run.js";
 
@@ -19,7 +19,7 @@ export interface DigestCheck {
 }
 
 export async function checkDigest(choice: RunChoice, host: Host): Promise<DigestCheck> {
-  return checkStoreDigest(new RunStore(findRun(await findProject(host), choice.run, host)));
+  return checkStoreDigest(await runToRead(choice.run, host));
 }
 
 export function checkStoreDigest(store: RunStore): DigestCheck {

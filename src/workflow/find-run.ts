@@ -7,6 +7,7 @@ import { ReviewError } from "../domain/errors.js";
 import { OUTPUTS, PATHS } from "../domain/layout.js";
 import { peekRun } from "../store/peek.js";
 import { listRuns, runRoot } from "../store/run-root.js";
+import { RunStore } from "../store/run-store.js";
 import type { Host } from "./host.js";
 
 export interface Project {
@@ -51,6 +52,21 @@ export function findRun({ repo, root }: Project, name: string | undefined, { cwd
 
 function isRun(dir: string): boolean {
   return [PATHS.run, PATHS.seal, OUTPUTS.verdict].some((file) => existsSync(join(dir, file)));
+}
+
+/** A step that was given no run must not speak of earlier code as if it were today's. */
+export async function requireUnmoved(project: Project, { id, records }: RunStore): Promise<void> {
+  if (!(await hasMoved(project, records.run?.subject))) return;
+  const cure = `Run \`adversarial-review review\` on it, or pass --run ${id} to go on with the earlier code.`;
+  throw new ReviewError("blocked", `The code has changed since ${id} began. ${cure}`);
+}
+
+/** The run for a step that only reads, and so takes no lock. */
+export async function runToRead(name: string | undefined, host: Host): Promise<RunStore> {
+  const project = await findProject(host);
+  const store = new RunStore(findRun(project, name, host));
+  if (!name) await requireUnmoved(project, store);
+  return store;
 }
 
 /** Whether the code has changed since a run took it as its subject. */

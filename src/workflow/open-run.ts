@@ -10,7 +10,7 @@ import { checkVerdictSignature } from "../signing/verdict.js";
 import { withLock } from "../store/lock.js";
 import { RunStore } from "../store/run-store.js";
 import { seal } from "../store/seal.js";
-import { findProject, findRun, hasMoved, type Project } from "./find-run.js";
+import { findProject, findRun, type Project, requireUnmoved } from "./find-run.js";
 import type { Host } from "./host.js";
 import { redactorFor, requireRepository } from "./intake.js";
 import { ruleFilesOfBase, ruleFilesOfFolder } from "./rules.js";
@@ -35,10 +35,7 @@ export async function withRun<T>(choice: RunChoice, host: Host, work: (open: Ope
   const dir = findRun(project, choice.run, host);
   return withLock(dir, host.signal, async () => {
     const store = new RunStore(dir);
-    if (!choice.run && (await hasMoved(project, store.records.run?.subject))) {
-      const cure = `Run \`adversarial-review review\` on it, or pass --run ${store.id} to go on with the earlier code.`;
-      throw new ReviewError("blocked", `The code has changed since ${store.id} began. ${cure}`);
-    }
+    if (!choice.run) await requireUnmoved(project, store);
     const before = store.records;
     try {
       return await work({ host, project, store });

@@ -4,11 +4,11 @@ import { oneLine } from "../domain/text.js";
 import { EXIT_CODES } from "../domain/verdict.js";
 import { signWith, verifyWith } from "../signing/outside.js";
 import { chooseSigner, chooseVerifier } from "../signing/outside-tools.js";
-import { RunStore } from "../store/run-store.js";
+import type { RunStore } from "../store/run-store.js";
 import { readStoredVerdict, type StoredVerdict } from "../store/stored-verdict.js";
 import { currentVerdict, isFormat1 } from "./aggregate.js";
 import { checkStoreDigest } from "./digest-check.js";
-import { findProject, findRun } from "./find-run.js";
+import { runToRead } from "./find-run.js";
 import type { Host } from "./host.js";
 import { type RunChoice, withRun } from "./open-run.js";
 
@@ -53,7 +53,7 @@ export function signOutside(choice: RunChoice, host: Host): Promise<OutsideSigna
 
 /** Takes no lock and writes nothing, so it works on a read-only copy of a run. */
 export async function verifyOutside(choice: RunChoice, host: Host): Promise<OutsideSignatureResult> {
-  const store = new RunStore(findRun(await findProject(host), choice.run, host));
+  const store = await runToRead(choice.run, host);
   const refuse = refuser(store, "Not verified.");
   if (!store.files.has(OUTPUTS.verdict)) return refuse("unready", noVerdict(store));
   const signature = store.files.get(OUTPUTS.outsideSignature);
