@@ -76,6 +76,25 @@ export async function isAncestor(repo: Repository, commit: string, ref: string):
   return older !== null && (await askGit(repo, ["merge-base", "--is-ancestor", older, newer])) !== null;
 }
 
+/**
+ * Whether merging `ref` into `base` would start from a commit that the subject never held. With the subject's own tree,
+ * it would then undo that commit unreviewed, as after a conflict that was settled by keeping the branch's side.
+ */
+export async function hasLaterMergeBase(
+  repo: Repository,
+  subject: Subject,
+  ref: string,
+  base: string,
+): Promise<boolean> {
+  const [commit, tip] = await Promise.all([findObject(repo, ref, "commit"), requireObject(repo, base, "commit")]);
+  const mergeBase = commit && (await askGit(repo, ["merge-base", tip, commit]));
+  // A commit that the base already holds has nothing left to merge.
+  if (!mergeBase || mergeBase === commit) return false;
+  // After a squash or a test merge, this clone may lack the head that was reviewed.
+  const reviewed = (await findObject(repo, subject.head_commit, "commit")) ?? subject.merge_base;
+  return !(await isAncestor(repo, mergeBase, reviewed));
+}
+
 /** What the subject's tree is now. It differs from `subject.tree` once the code has moved. */
 export async function currentTree(repo: Repository, subject: Subject): Promise<string> {
   if (subject.working_tree) return workingTree(repo);

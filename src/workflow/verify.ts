@@ -1,5 +1,5 @@
 import { aggregate } from "../aggregator/aggregate.js";
-import { defaultBranch, isAncestor, treeOf } from "../change/subject.js";
+import { defaultBranch, hasLaterMergeBase, isAncestor, treeOf } from "../change/subject.js";
 import { timestamp } from "../domain/basics.js";
 import type { Subject } from "../domain/change.js";
 import { ReviewError } from "../domain/errors.js";
@@ -86,7 +86,7 @@ async function checkCode(
 ): Promise<Refusal | null> {
   if (!subject) return ["unbound", "it is unbound, and names no code"];
   const { repo } = project;
-  if (!tree || !repo) {
+  if (!options.commit || !repo) {
     const moved = !options.run && (await hasMoved(project, subject));
     return moved ? ["moved", "the code has changed since; review it again, or name the run or a --commit"] : null;
   }
@@ -96,8 +96,10 @@ async function checkCode(
   if (!base)
     throw new ReviewError("usage", "This repository has no default branch. Name the branch to merge into with --base.");
   // The base gave the run its policy, and everything before the merge base went unreviewed.
-  const isInHistory = await isAncestor(repo, subject.base_commit, base);
-  return isInHistory ? null : ["other_code", `its base (${subject.base_commit}) is not in the history of ${base}`];
+  if (!(await isAncestor(repo, subject.base_commit, base)))
+    return ["other_code", `its base (${subject.base_commit}) is not in the history of ${base}`];
+  if (!(await hasLaterMergeBase(repo, subject, options.commit, base))) return null;
+  return ["other_code", `${options.commit} would undo commits that ${base} has gained since; review it again`];
 }
 
 function checkVerdict(verdict: Verdict, store: RunStore, { anyVerdict, strict }: VerifyOptions): Refusal | null {

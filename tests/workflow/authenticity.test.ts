@@ -135,7 +135,7 @@ describe("verifying against a repository", () => {
       cpSync(store.dir, join(dir, ".adversarial-review", name), { recursive: true });
     };
     const [older, newer] = ["run-20300615-120000", "run-20300616-120000"];
-    stored(older, { tree, base_commit: base });
+    stored(older, { tree, base_commit: base, merge_base: base });
     stored(newer, { tree: git("rev-parse", "main^{tree}"), base_commit: head });
     const said = async (options) => {
       const { status, message } = await verify({ key: publicPem, ...options }, { cwd: dir, env });

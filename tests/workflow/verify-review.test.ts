@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
+import { checkDigest, verifyOutside } from "../../src/index.js";
 import { keyPair } from "../signing/pairs.js";
 import { createProject, POLICY } from "../support/project.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
@@ -26,6 +27,9 @@ describe("verifying a review in its repository", () => {
     expect(await outcome()).toBe("moved 2");
     expect(await outcome({ commit: "main", anyVerdict: true })).toBe("other_code 1");
     expect(await outcome({ run: run_id })).toBe("verified 0");
+    for (const check of [checkDigest, verifyOutside])
+      await expect(check(project.host({}))).rejects.toThrow("The code has changed");
+    expect(await checkDigest(project.host({ run: run_id }))).toMatchObject({ intact: true });
   });
 
   it("finds a commit's run, and refuses one whose base left commits unreviewed", async () => {
@@ -42,6 +46,19 @@ describe("verifying a review in its repository", () => {
     await expect(project.verify({ commit: "absent" })).rejects.toThrow('no branch, tag or commit "absent"');
     project.git("branch", "-m", "main", "trunk");
     await expect(project.verify({ commit: "HEAD" })).rejects.toThrow("Name the branch to merge into with --base");
+  });
+
+  it("refuses the same tree once it would undo what the base has gained since", async () => {
+    const project = await createProject();
+    const outcome = () => outcomeOf(project.verify({ commit: "feature" }));
+    await project.review();
+    project.git("switch", "-q", "main");
+    project.git("merge", "-q", "feature");
+    project.commit({ "refund.js": "checkPermission();\n" });
+    expect(await outcome()).toBe("verified 0");
+    project.git("switch", "-q", "feature");
+    project.git("merge", "-q", "--no-ff", "--strategy", "ours", "main");
+    expect(await outcome()).toBe("other_code 1");
   });
 
   it("trusts the keys on the default branch, never those that the change or its run names", async () => {
