@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { scriptedReview } from "../../src/drills/scripted-router.js";
-import { runForDismissal } from "../../src/mcp/authority.js";
+import { runForDismissal } from "../../src/workflow/agent-authority.js";
 import { codesOf, createProject, finding, POLICY, readRecord, responses } from "../support/project.js";
 
 const NODE = {
