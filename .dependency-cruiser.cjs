@@ -1,6 +1,6 @@
 // A folder imports only from itself and from the layers below it.
 const LAYERS = [
-  ["cli", "mcp", "index.ts"],
+  ["cli", "mcp", "library|index.ts"],
   ["drills"],
   ["workflow"],
   ["context", "gates", "panel", "triage", "aggregator", "proofs", "signing", "reports", "hosts"],

@@ -1,8 +1,7 @@
 /// <reference types="node" preserve="true" />
 // The library. Each function is one of the program's commands, and returns what that command prints under --json.
-import { resolve } from "node:path";
-import type { Environment } from "./domain/basics.js";
-import type { OnProgress } from "./domain/progress.js";
+import { type HostOptions, hosted, hostOf } from "./library/hosted.js";
+import * as takes from "./library/options.js";
 import * as aggregation from "./workflow/aggregate.js";
 import * as concurring from "./workflow/audit/concur.js";
 import * as gateSteps from "./workflow/audit/gates.js";
@@ -16,7 +15,6 @@ import * as digests from "./workflow/digest-check.js";
 import * as dryRuns from "./workflow/dry-run.js";
 import { type EvidenceOptions, verifyEvidence } from "./workflow/evidence.js";
 import * as exporting from "./workflow/export-proof.js";
-import type { Host } from "./workflow/host.js";
 import * as doctoring from "./workflow/onboarding/doctor.js";
 import * as settingUp from "./workflow/onboarding/setup.js";
 import * as outside from "./workflow/outside-signature.js";
@@ -45,6 +43,7 @@ export type {
   Verdict,
   VerdictName,
 } from "./domain/verdict.js";
+export type { HostOptions } from "./library/hosted.js";
 export type { ConcurOptions, Concurred } from "./workflow/audit/concur.js";
 export type { GatePlanOptions, GateRunOptions } from "./workflow/audit/gates.js";
 export type { Ingested, IngestOptions } from "./workflow/audit/ingest.js";
@@ -72,105 +71,89 @@ export type { TriageOptions } from "./workflow/triage.js";
 export type { PublicKey } from "./workflow/trust.js";
 export type { Verification, VerifyOptions } from "./workflow/verify.js";
 
-/** Every function takes these beside its own options. The defaults are the process's. */
-export interface HostOptions {
-  cwd?: string;
-  env?: Environment;
-  signal?: AbortSignal;
-  onProgress?: OnProgress;
-}
-
-function hostOf({ cwd = ".", env = process.env, signal, onProgress = () => {} }: HostOptions): Host {
-  return { cwd: resolve(cwd), env, signal: signal ?? new AbortController().signal, onProgress };
-}
-
-function hosted<Options, Result>(workflow: (options: Options, host: Host) => Promise<Result>) {
-  return (
-    ...[options]: Partial<Options> extends Options
-      ? [options?: Options & HostOptions]
-      : [options: Options & HostOptions]
-  ): Promise<Result> => workflow((options ?? {}) as Options, hostOf(options ?? {}));
-}
-
 /** From a git change to a signed verdict. FAIL and BLOCKED are results; a `ReviewError` means no verdict. */
-export const review = hosted(reviews.review);
+export const review = hosted(reviews.review, takes.REVIEW);
 
 /** The seats, files and worst-case cost of a review, with no paid call. */
-export const dryRun = hosted(dryRuns.dryRun);
+export const dryRun = hosted(dryRuns.dryRun, takes.REVIEW);
 
 /** The `secrets` and `change-indicators` gates alone, or `trajectory` alone, with no key, network or run. */
-export const scan = hosted(scanning.scan);
+export const scan = hosted(scanning.scan, takes.SCAN);
 
 /** `evidence verify` and `evidence verify-run`. */
 export const evidence = {
-  verify: hosted((options: Omit<EvidenceOptions, "runId">, host) => verifyEvidence(options, host)),
-  verifyRun: hosted((options: EvidenceOptions & { runId: string }, host) => verifyEvidence(options, host)),
+  verify: hosted((options: Omit<EvidenceOptions, "runId">, host) => verifyEvidence(options, host), takes.EVIDENCE),
+  verifyRun: hosted(
+    (options: EvidenceOptions & { runId: string }, host) => verifyEvidence(options, host),
+    takes.EVIDENCE_RUN,
+  ),
 };
 
 /** Where a run stands, and what to do next. */
-export const status = hosted(statuses.status);
+export const status = hosted(statuses.status, takes.RUN);
 
 /** A run's findings and hits. */
-export const findings = hosted(statuses.findings);
+export const findings = hosted(statuses.findings, takes.RUN);
 
 /** `findings --export`: writes a finding's proof as a regression test, to a new file. */
-export const exportProof = hosted(exporting.exportProof);
+export const exportProof = hosted(exporting.exportProof, takes.EXPORT);
 
 /** Records a person's decision on a finding, then aggregates and signs again. */
-export const triage = hosted(triaging.triage);
+export const triage = hosted(triaging.triage, takes.TRIAGE);
 
 /** A run as HTML, Markdown, SARIF, Code Quality or JUnit. */
-export const report = hosted(reporting.report);
+export const report = hosted(reporting.report, takes.REPORT);
 
 /** Sums up a folder of runs as trends.html and trends.json. */
-export const trends = hosted(trending.trends);
+export const trends = hosted(trending.trends, takes.TRENDS);
 
 /** Shows a run on its pull or merge request. */
-export const publish = hosted(publishing.publish);
+export const publish = hosted(publishing.publish, takes.PUBLISH);
 
 /** The `ci` commands: the jobs of a pipeline. */
 export const ci = {
-  plan: hosted(ciPlans.ciPlan),
-  gates: hosted(gateJobs.ciGates),
-  review: hosted(async (options: ciReviews.CiReviewOptions, host) =>
-    ciReviews.jobResult(await ciReviews.ciReview(options, host)),
+  plan: hosted(ciPlans.ciPlan, takes.INTAKE),
+  gates: hosted(gateJobs.ciGates, takes.CI_GATES),
+  review: hosted(
+    async (options: ciReviews.CiReviewOptions, host) => ciReviews.jobResult(await ciReviews.ciReview(options, host)),
+    takes.CI_REVIEW,
   ),
 };
 
 /** The `panel` commands: a review, one step at a time. */
 export const panel = {
-  init: hosted(starting.init),
-  assign: hosted(panelSteps.assign),
-  run: hosted(panelSteps.runPanel),
-  prepare: hosted(panelSteps.prepare),
-  ingest: hosted(ingesting.ingest),
-  rebuttal: hosted(panelSteps.rebuttal),
-  concur: hosted(concurring.concur),
+  init: hosted(starting.init, takes.INIT),
+  assign: hosted(panelSteps.assign, takes.ASSIGN),
+  run: hosted(panelSteps.runPanel, takes.RUN_PANEL),
+  prepare: hosted(panelSteps.prepare, takes.PREPARE),
+  ingest: hosted(ingesting.ingest, takes.INGEST),
+  rebuttal: hosted(panelSteps.rebuttal, takes.REBUTTAL),
+  concur: hosted(concurring.concur, takes.CONCUR),
 };
 
 /** The `gate` commands. */
 export const gate = {
-  plan: hosted(gateSteps.planGateStep),
-  run: hosted(gateSteps.runGateStep),
-  record: hosted(gateSteps.recordGateStep),
+  plan: hosted(gateSteps.planGateStep, takes.GATE_PLAN),
+  run: hosted(gateSteps.runGateStep, takes.GATE_RUN),
+  record: hosted(gateSteps.recordGateStep, takes.GATE_RECORD),
 };
 
 /** Computes a run's verdict from its records, and writes and signs it. */
-export const aggregate = hosted(aggregation.aggregateRun);
+export const aggregate = hosted(aggregation.aggregateRun, takes.RUN);
 
 /** `aggregate --check-digest`, `--sign` and `--verify-signature`. */
-export const checkDigest = hosted(digests.checkDigest);
-export const signOutside = hosted(outside.signOutside);
-export const verifyOutside = hosted(outside.verifyOutside);
+export const checkDigest = hosted(digests.checkDigest, takes.RUN);
+export const signOutside = hosted(outside.signOutside, takes.RUN);
+export const verifyOutside = hosted(outside.verifyOutside, takes.RUN);
 
 /** Writes a policy for a repository from what it detects. */
-export const setup = hosted(settingUp.setup);
+export const setup = hosted(settingUp.setup, takes.SETUP);
 
 /** Checks git, keys, router, families and tools, with no paid call. */
-export const doctor = hosted(doctoring.doctor);
+export const doctor = hosted(doctoring.doctor, {});
 
 /** Checks a run's signature, digest and verdict. */
-export const verify = hosted(verification.verify);
+export const verify = hosted(verification.verify, takes.VERIFY);
 
 /** The public key that verifies this user's verdicts. */
 export function publicKey(options: HostOptions = {}): trust.PublicKey {

@@ -40,7 +40,10 @@ function describe(error: unknown): { code: ErrorCode | "internal"; message: stri
   if (error instanceof ReviewError) return error;
   if (error instanceof CommanderError) {
     const hasNoCommand = error.code === "commander.help";
-    return { code: "usage", message: hasNoCommand ? "Name a command; --help lists them." : error.message };
+    return {
+      code: "usage",
+      message: hasNoCommand ? "Name a command; --help lists them." : error.message.replace(/^error: /, ""),
+    };
   }
   const isSystemError = error instanceof Error && "syscall" in error;
   const cure = isSystemError

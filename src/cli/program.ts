@@ -17,6 +17,7 @@ export function buildProgram(bindsByDefault: boolean): Command {
     .option("-C <dir>", "run as if started in this folder")
     .option("--json", "print one JSON document; progress goes to stderr")
     .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError("(add --help for this command's usage)")
     .exitOverride();
 
   addReviewCommands(program);

@@ -8,8 +8,18 @@ export type Handler<Options = Record<string, never>> = (invocation: Invocation, 
 export function lazily<Options>(load: () => Promise<Handler<Options>>): (this: Command) => Promise<void> {
   return async function action() {
     const [handler, { invoke }] = await Promise.all([load(), import("./invocation.js")]);
-    const named = this.registeredArguments.map((argument, at) => [argument.name(), this.processedArgs[at]]);
-    const options: Options = { ...this.opts(), ...Object.fromEntries(named) };
+    const options = optionsOf(this) as Options;
     process.exitCode = await invoke(this.optsWithGlobals(), (invocation) => handler(invocation, options));
   };
+}
+
+/** The flags and the arguments, by name. A run may be given as either, but not as both. */
+function optionsOf(command: Command): object {
+  const options = { ...command.opts() };
+  for (const [at, argument] of command.registeredArguments.entries()) {
+    const [name, value] = [argument.name(), command.processedArgs[at]];
+    if (value !== undefined && name in options) command.error(`error: give the ${name} or --${name}, not both`);
+    options[name] ??= value;
+  }
+  return options;
 }

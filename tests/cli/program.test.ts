@@ -59,12 +59,20 @@ test.each([
   ["an unknown flag", ["review", "--riks", "NORMAL"], 3, /--risk/],
   ["no command", [], 3, /Name a command/],
   ["no run to verify", ["verify"], 3, /review/],
+  ["a run that is named twice", ["status", "a", "--run", "b"], 3, /^give the run or --run, not both/],
 ])("%s is a plain sentence, and one JSON document", async (_, args, exit, sentence) => {
   const { code, stdout, stderr } = await (await createProject()).cli([...args, "--json"]);
 
   expect(code).toBe(exit);
   expect(JSON.parse(stdout).error.message).toMatch(sentence);
   expect(stderr).not.toMatch(STACK_FRAME);
+});
+
+test("a run is named by argument or by flag", async () => {
+  const project = await createProject();
+  const answers = await Promise.all([project.cli(["verify", "--run", "run-x"]), project.cli(["status", "run-x"])]);
+
+  expect(answers).toMatchObject(Array(2).fill({ code: 3, stderr: expect.stringContaining("run-x") }));
 });
 
 test("outside a repository there is one line, with the cure", async () => {

@@ -52,3 +52,8 @@ export function withReviewFlags(command: Command): Command {
     .option(...FLAGS.rebuttalPolicy)
     .option(...FLAGS.full);
 }
+
+/** For a command that is about one run, and has no other argument. */
+export function aboutRun(command: Command): Command {
+  return command.argument("[run]", FLAGS.run[1]).option(FLAGS.run[0], "the same");
+}

@@ -1,7 +1,7 @@
 // The commands that get a verdict, check it and act on it.
 import { Argument, type Command } from "commander";
 import { lazily } from "../wiring.js";
-import { FLAGS, withReviewFlags, withRunFlags } from "./flags.js";
+import { aboutRun, FLAGS, withReviewFlags, withRunFlags } from "./flags.js";
 
 const RANGE = "BASE...HEAD, BASE..HEAD or BASE (default: the working tree against the default branch)";
 
@@ -12,10 +12,8 @@ export function addReviewCommands(program: Command): void {
     .option("--dry-run", "show the seats, the files and the worst-case cost; make no paid call")
     .action(lazily(async () => (await import("../commands/review.js")).reviewCommand));
 
-  program
-    .command("verify")
+  aboutRun(program.command("verify"))
     .description("check a run's signature, digest and verdict")
-    .argument("[run]", "a run's name or path (default: the newest)")
     .option("--key <pem>", "trust this public key alone")
     .option("--commit <ref>", "the run must be about this commit's tree")
     .option("--base <ref>", "the branch that holds the run's base (default: the default branch)")
@@ -35,18 +33,14 @@ export function addReviewCommands(program: Command): void {
     .option(...FLAGS.policy)
     .action(lazily(async () => (await import("../commands/scan.js")).scanCommand));
 
-  program
-    .command("status")
+  aboutRun(program.command("status"))
     .description("where a run stands, and the next command")
-    .option(...FLAGS.run)
     .action(lazily(async () => (await import("../commands/status.js")).statusCommand));
 
-  program
-    .command("findings")
+  aboutRun(program.command("findings"))
     .description("a run's findings, with their code and proofs")
     .option("--export <id>", "write this finding's proof as a regression test")
     .option("--out <file>", "for --export: a new file (default: the test's own path in the repository)")
-    .option(...FLAGS.run)
     .action(lazily(async () => (await import("../commands/status.js")).findingsCommand));
 
   program

@@ -1,14 +1,11 @@
 // The commands that show finished runs to people.
 import type { Command } from "commander";
 import { lazily } from "../wiring.js";
-
-const RUN = "a run's name or path (default: the newest)";
+import { aboutRun } from "./flags.js";
 
 export function addShareCommands(program: Command): void {
-  program
-    .command("publish")
+  aboutRun(program.command("publish"))
     .description("show a run on its pull or merge request; a dry run when there is no token")
-    .argument("[run]", RUN)
     .option("--host <host>", "the code host's name (default: the CI's)")
     .option("--repo <path>", "the repository's full path, as in OWNER/NAME (default: the CI's)")
     .option("--pr <number>", "the pull or merge request (default: the CI's)")
@@ -19,10 +16,8 @@ export function addShareCommands(program: Command): void {
     .option("--dry-run", "show what would be written; make no call")
     .action(lazily(async () => (await import("../commands/publish.js")).publishCommand));
 
-  program
-    .command("report")
+  aboutRun(program.command("report"))
     .description("a run as a page, or in a format that other programs read")
-    .argument("[run]", RUN)
     .option("--format <format>", "the report's format; leave it out to see the list")
     .option("--out <file>", "write to this file (default: stdout)")
     .action(lazily(async () => (await import("../commands/report.js")).reportCommand));
