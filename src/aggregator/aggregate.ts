@@ -4,7 +4,7 @@ import type { Verdict } from "../domain/verdict.js";
 import { CAVEATS } from "./caveats.js";
 import { gatherFacts } from "./facts.js";
 import { listNotes } from "./notes.js";
-import { failuresFirst, type Reason, verdictOf } from "./reason.js";
+import { failuresFirst, nextStepsOf, type Reason, verdictOf } from "./reason.js";
 import { checkBudget } from "./rules/budget.js";
 import { checkConsistency } from "./rules/consistency.js";
 import { checkDecisions } from "./rules/decisions.js";
@@ -59,7 +59,7 @@ export function aggregate(records: RunRecords, { asOf, signedBy, rulesVersion = 
     verdict: verdictOf(reasons),
     reasons: reasons.map(({ sentence }) => sentence),
     notes: listNotes(facts, signedBy),
-    next_steps: [...new Set(reasons.map(({ nextStep }) => nextStep))],
+    next_steps: nextStepsOf(reasons),
     counts: countsOf(facts),
     coverage: coverageOf(facts),
     attestation: attest(records.hashes),

@@ -2,6 +2,7 @@ import { own, sortedSet } from "../domain/basics.js";
 import { isHandEdited, PATHS } from "../domain/layout.js";
 import { awaitsCheck, isProvable } from "../domain/proofs.js";
 import type { CommandRecord } from "../domain/records/comments.js";
+import { formsAmong, POLICY_FILES } from "../domain/rule-files.js";
 import { named, plural } from "../domain/text.js";
 import type { Facts } from "./facts.js";
 import { isRebuttalRequired, unanswered } from "./rules/rebuttals.js";
@@ -14,6 +15,7 @@ export function listNotes(facts: Facts, signedBy: string | null): string[] {
   return [
     ...(signedBy ? [] : [UNSIGNED]),
     ...[
+      policyNotes,
       gateNotes,
       gateJobNotes,
       detectionNotes,
@@ -26,6 +28,17 @@ export function listNotes(facts: Facts, signedBy: string | null): string[] {
       historyNotes,
     ].flatMap((list) => list(facts)),
   ];
+}
+
+/** A policy from anywhere but the base may be the edited one, and has a caveat. */
+function policyNotes({ records: { run, change } }: Facts): string[] {
+  if (!change || (run?.policy && run.policy.origin !== "base")) return [];
+  const [edited] = formsAmong(
+    POLICY_FILES,
+    change.files.flatMap(({ path, old_path }) => [path, old_path ?? path]),
+  );
+  const why = "the policy is read from the base branch, so the edit counts once it is merged";
+  return edited ? [`This change's edit of ${edited} was not applied: ${why}.`] : [];
 }
 
 export function gateNotes({ gates }: Facts): string[] {

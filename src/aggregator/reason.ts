@@ -1,29 +1,33 @@
 import { worstStatus } from "../domain/records/gates.js";
-import type { ReasonCode, VerdictName } from "../domain/verdict.js";
+import { REVIEW_AGAIN, type ReasonCode, type VerdictName } from "../domain/verdict.js";
 import type { Facts } from "./facts.js";
 
-/** Programs read `coded`. The two sentences are for people, and may be reworded in any release. */
+/** Programs read `coded`. The sentences are for people, and may be reworded in any release. */
 export interface Reason {
   coded: ReasonCode;
   sentence: string;
-  nextStep: string;
+  nextSteps: string[];
 }
 
 /** A rule returns its reasons against the change, and changes nothing. */
 export type Rule = (facts: Facts) => Reason[];
 
 function withEffect(effect: ReasonCode["effect"]) {
-  return (code: string, facts: Record<string, unknown>, sentence: string, nextStep: string): Reason => ({
+  return (code: string, facts: Record<string, unknown>, sentence: string, ...nextSteps: string[]): Reason => ({
     coded: { code, effect, ...facts },
     sentence,
-    nextStep,
+    nextSteps,
   });
 }
 
 export const failed = withEffect("FAIL");
 export const blocked = withEffect("BLOCKED");
 
-export const REVIEW_AGAIN = "Run `adversarial-review review` again.";
+/** Each step once. A review is of use only after every cure. */
+export function nextStepsOf(reasons: readonly Reason[]): string[] {
+  const steps = [...new Set(reasons.flatMap(({ nextSteps }) => nextSteps))];
+  return [...steps.filter((step) => step !== REVIEW_AGAIN), ...steps.filter((step) => step === REVIEW_AGAIN)];
+}
 
 export function failuresFirst<T extends Pick<Reason, "coded">>(reasons: readonly T[]): T[] {
   const isFailure = ({ coded }: T): boolean => coded.effect === "FAIL";

@@ -65,9 +65,12 @@ export function parseFamilies(names: readonly string[], aliases: FamilyAliases =
       const family = KNOWN_NAMES.get(key) ?? added.find((other) => other === key);
       const families = [...(family === undefined ? [] : [family]), ...familiesOf(key, aliases)];
       if (families.length > 0) return families;
+      const suggestion =
+        didYouMean(key, [...KNOWN_NAMES.keys(), ...added]) ||
+        ' Try a family such as "anthropic", or a product such as "claude".';
       throw new ReviewError(
         "usage",
-        `${JSON.stringify(name.trim())} is not a known model family.${didYouMean(key, [...KNOWN_NAMES.keys(), ...added])}` +
+        `${JSON.stringify(name.trim())} is not a known model family.${suggestion}` +
           ' The "families" key of the policy can add one.',
       );
     }),

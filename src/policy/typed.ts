@@ -63,7 +63,8 @@ export function readPin({ name, text }: Typed): { role: Role; model: string } {
   const [written, model] = pair;
   const role = findWord(written, ROLES);
   if (role) return { role, model };
-  throw new ReviewError("blocked", `${name} has the unknown role "${written}".${didYouMean(written, ROLES)}`);
+  const cure = didYouMean(written, ROLES) || ` The roles are ${ROLES.join(", ")}.`;
+  throw new ReviewError("blocked", `${name} has the unknown role "${written}".${cure}`);
 }
 
 function splitPair(text: string): [string, string] | null {

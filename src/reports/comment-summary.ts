@@ -1,7 +1,7 @@
 // The one comment on a request's page: the verdict, what blocks, what to do, and the rest folded.
 
 import { plural } from "../domain/text.js";
-import type { Verdict, VerdictName } from "../domain/verdict.js";
+import { REVIEW_AGAIN, type Verdict, type VerdictName } from "../domain/verdict.js";
 import { type Annotation, annotationsOf } from "./annotations.js";
 import type { CommentDocument, Fold } from "./comment-body.js";
 import { replyAdvice } from "./comment-thread.js";
@@ -63,7 +63,13 @@ function steps({ next_steps }: Verdict, open: Annotation[]): string[] {
   const general = next_steps.filter((step) => !step.split(" ").some((word) => ids.has(word)));
   const example = open.find(({ gate }) => gate === null) ?? open[0];
   const advice = example && replyAdvice({ ...example, id: open.length > 1 ? "ID" : example.id });
-  return [...(advice ? ["Fix what is reported, and push.", advice] : []), ...general.slice(0, MOST_STEPS)];
+  if (!advice) return general.slice(0, MOST_STEPS);
+  // The push starts the next review.
+  return [
+    "Fix what is reported, and push.",
+    advice,
+    ...general.filter((step) => step !== REVIEW_AGAIN).slice(0, MOST_STEPS),
+  ];
 }
 
 /** The sections of verdict.md, less the reasons that the lead or a finding's own entry gives. */

@@ -93,7 +93,7 @@ function verdictToReport(store: RunStore): { verdict: Verdict; warning: string |
     verdict: now.verdict === "FAIL" ? "FAIL" : "BLOCKED",
     reasons: [warning, ...now.reasons],
     reason_codes: [{ code: "verdict-outdated", effect: "BLOCKED" }, ...now.reason_codes],
-    next_steps: [...now.next_steps, "Write the verdict that the records give: `adversarial-review aggregate`."],
+    next_steps: ["Write the verdict that the records give: `adversarial-review aggregate`.", ...now.next_steps],
   };
   return { verdict, warning };
 }

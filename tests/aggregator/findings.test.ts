@@ -366,3 +366,35 @@ describe("a fix", () => {
     expect(run.reasons()).toEqual(CONFIRMED);
   });
 });
+
+describe("a fix check that did not find the fix", () => {
+  const ANSWER = "A second refund still goes through.";
+  const confirmed = { classification: "confirmed", by: "Dana", evidence: "I ran it.", tree: EARLIER_TREE, cites: [] };
+
+  function checked(history = {}, check = {}) {
+    const run = goodRun();
+    run.carry({}, history);
+    run.checkFix(id, { fixed: false, evidence: ANSWER, ...check });
+    return run;
+  }
+
+  it.each([{}, { decisions: [confirmed] }])("is quoted, with a person's way out (%#)", (history) => {
+    const run = checked(history);
+    const { reasons, next_steps } = run.verdict();
+    expect(reasons).toEqual([expect.stringContaining(ANSWER)]);
+    expect(next_steps).toContainEqual(expect.stringContaining(`triage fixed ${id} --evidence TEXT`));
+    run.decide(id, "fixed");
+    expect(run.reasons()).toEqual([]);
+  });
+
+  it.each([
+    ["it is of other code", {}, { tree: "c".repeat(40) }],
+    ["it is not the last word", { decisions: [{ ...confirmed, classification: "fixed", tree: TREE }] }, {}],
+    ["a person has confirmed the fault in this code", { decisions: [{ ...confirmed, tree: TREE }] }, {}],
+  ])("is left out when %s", (_, history, check) => {
+    const run = checked(history, check);
+    run.remove("gates/unit.json");
+    const { reasons, next_steps } = run.verdict();
+    expect([...reasons, ...next_steps].join()).not.toMatch(/second refund still|triage fixed/);
+  });
+});

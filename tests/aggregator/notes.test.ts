@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { aggregate, canApplyRules, RULES_VERSION } from "../../src/aggregator/aggregate.js";
 import { provisionalStandings } from "../../src/aggregator/facts.js";
 import { readRecords } from "../../src/store/records.js";
-import { blocked, EARLIER_TREE, hit, judge, MODELS, NOW, TREE, trial } from "../support/records.js";
+import { blocked, changedFile, EARLIER_TREE, hit, judge, MODELS, NOW, TREE, trial } from "../support/records.js";
 import { goodRun, heard, snapshotWording } from "./wording.js";
 
 snapshotWording();
@@ -15,6 +15,19 @@ describe("the notes", () => {
   it("say that a verdict is unsigned", () => {
     const { notes } = heard(aggregate(readRecords(goodRun().sealed()), { asOf: NOW, signedBy: null }));
     expect(notes).toEqual([expect.stringMatching(/^UNSIGNED/)]);
+  });
+
+  const POLICY = ".adversarial-review.json";
+  it.each([
+    ["edits it", changedFile(POLICY), "base", 1],
+    ["renames it", changedFile("old.json", { status: "renamed", old_path: POLICY }), "base", 1],
+    ["adds the first, in CI", changedFile(".Adversarial-Review.yml"), null, 1],
+    ["adds the first, and it is read", changedFile(POLICY), "working_tree", 0],
+    ["edits a namesake", changedFile(`docs/${POLICY}`), "base", 0],
+  ])("say that the policy is not the change's own, when it %s", (_, file, origin, count) => {
+    const run = goodRun({ changed: [file] });
+    run.record.policy = origin && { ...run.record.policy, origin };
+    expect(run.verdict().notes.filter((note) => note.includes("was not applied"))).toHaveLength(count);
   });
 
   it("name the detected gates that nothing ran or excused", () => {

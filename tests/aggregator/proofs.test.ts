@@ -94,7 +94,7 @@ describe("a proof", () => {
     run.raise("correctness");
     const { reason_codes, next_steps } = run.verdict();
     expect(reason_codes).toEqual([...CONFIRMED, blocked("finding-open", { ...about, finding: "correctness-1" })]);
-    expect(next_steps).toHaveLength(1);
+    expect(next_steps).toEqual([expect.stringContaining(`Fix ${id}`), expect.stringContaining("again")]);
   });
 });
 

@@ -160,3 +160,25 @@ describe("the summary", () => {
     ]);
   });
 });
+
+describe("the next steps", () => {
+  it("say to review again once, after every cure", () => {
+    const run = goodRun();
+    run.gate("unit", { status: "FAIL", exit_code: 1 });
+    run.gate("build", { status: "BLOCKED" });
+    run.raise("security");
+    run.raise("correctness");
+    const { next_steps } = run.verdict();
+    expect(next_steps.filter((step) => step.includes("again"))).toEqual([next_steps.at(-1)]);
+    expect(next_steps.at(-1)).toBe("Run `adversarial-review review` again.");
+  });
+
+  it.each([
+    [true, "`adversarial-review gate run`"],
+    [false, "`adversarial-review gate run --name secrets -- COMMAND`"],
+  ])("ask for a missing gate's command only in an unbound run (bound: %s)", (bound, command) => {
+    const run = goodRun({ bound });
+    run.remove("gates/secrets.json");
+    expect(run.verdict().next_steps).toEqual([expect.stringContaining(command)]);
+  });
+});

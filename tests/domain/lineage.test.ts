@@ -105,6 +105,10 @@ describe("parseFamilies", () => {
     );
   });
 
+  it("suggests examples for a name that is like no other", () => {
+    expect(() => parseFamilies(["my-own-robot"])).toThrow(/family\. Try a family such as "anthropic"/);
+  });
+
   it("does not take a blank list for human work", () => {
     expect(() => parseFamilies([" , "])).toThrow(/blank/);
     expect(parseFamilies([])).toEqual([]);

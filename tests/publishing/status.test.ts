@@ -31,6 +31,12 @@ describe("the status and the exit code", () => {
     expect(host.onPage()[0].body).toMatch(RegExp(`^## Adversarial review: ${verdict} `));
   });
 
+  test("the summary asks for a push, and for no review besides, when a finding blocks", async () => {
+    const { summary } = await (await openHost("github")).publish(runWith({}));
+    expect(summary).toContain("and push");
+    expect(summary).not.toContain("review` again");
+  });
+
   const uncommitted = (run) => {
     run.record.subject.working_tree = true;
     run.files["change.json"].subject.working_tree = true;
@@ -163,6 +169,10 @@ describe("with a real repository", () => {
     const head = project.commit({});
     const host = await openHost("github", { head });
     const options = { cwd: project.dir, sha: "HEAD" };
+    expect(await host.publish(run_dir, { cwd: project.dir, dryRun: true })).toMatchObject({
+      verdict: "BLOCKED",
+      notes: expect.arrayContaining([expect.stringContaining(`--sha ${head.slice(0, 7)}`)]),
+    });
     expect(await host.publish(run_dir, options)).toMatchObject({ verdict: "PASS", commit: head });
 
     project.git("branch", "release", project.git("commit-tree", "-m", "Another start", "main^{tree}"));

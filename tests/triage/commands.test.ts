@@ -140,7 +140,10 @@ test("status gives the next command, and no PASS for code that has moved", async
   await expect(project.status()).rejects.toMatchObject({ code: "no-run" });
   await project.review();
 
-  expect(await project.status()).toMatchObject({ verdict: "BLOCKED", next_steps: [expect.stringContaining("triage")] });
+  expect(await project.status()).toMatchObject({
+    verdict: "BLOCKED",
+    next_steps: [expect.stringContaining("triage"), expect.stringContaining("again")],
+  });
   expect((await project.findings()).findings).toMatchObject([{ line: 3, code: expect.stringContaining(FAULT) }]);
   await project.triage("accept", { expires: inDays(1) });
   expect(await project.status()).toMatchObject({ verdict: "PASS", stored_verdict: "current" });

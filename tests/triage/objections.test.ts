@@ -18,7 +18,10 @@ test("leaving out a gate that failed does not clear it, and passing it does", as
 test("after a failed log, the advice is to name a log again and not to run a command", () => {
   const run = goodRun();
   run.carried.objections = [{ run_id: "run-20300614-120000", tree: TREE, kind: "gate", name: "trajectory" }];
-  expect(run.verdict().next_steps).toEqual([expect.stringContaining("review again with --trajectory FILE")]);
+  expect(run.verdict().next_steps).toEqual([
+    expect.stringContaining("the next review --trajectory FILE"),
+    expect.stringContaining("again"),
+  ]);
 });
 
 test("a fault that a person recorded outlasts a rerun, until the code changes or it is withdrawn", async () => {

@@ -3,8 +3,9 @@ import { sha256 } from "../../domain/basics.js";
 import type { RunRecord } from "../../domain/records/run.js";
 import { tierOfPaths } from "../../domain/scope.js";
 import { isBelow, TIERS } from "../../domain/tiers.js";
+import { REVIEW_AGAIN } from "../../domain/verdict.js";
 import type { Facts } from "../facts.js";
-import { blocked, REVIEW_AGAIN, type Rule } from "../reason.js";
+import { blocked, type Rule } from "../reason.js";
 
 /** The records agree on the tier, the policy and the code, so that editing one of them gains nothing. */
 export const checkConsistency: Rule = (facts) => {

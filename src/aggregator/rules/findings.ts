@@ -1,12 +1,13 @@
-import { faultyTrees } from "../../domain/findings.js";
+import { faultyTrees, faultyTreesForPerson } from "../../domain/findings.js";
 import { waitingOnProof } from "../../domain/proofs.js";
 import type { Dossier } from "../../domain/records/dossier.js";
-import type { Standing } from "../../domain/verdict.js";
+import type { FixCheck } from "../../domain/records/findings.js";
+import { REVIEW_AGAIN, type Standing } from "../../domain/verdict.js";
 import type { Facts } from "../facts.js";
 import { doGatesPass } from "../gate-states.js";
-import { blocked, failed, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
+import { blocked, failed, type Reason, type Rule } from "../reason.js";
 
-const FIX = `Fix the code. ${REVIEW_AGAIN}`;
+const FIX = "Fix the code.";
 
 /** No blocking finding is open, confirmed or past its acceptance. */
 export const checkFindings: Rule = (facts) => {
@@ -18,26 +19,34 @@ function reasonAgainst(standing: Standing, provenTwin: string | undefined, facts
   const { dossier, status, settlement } = standing;
   const { id, title, severity } = dossier.finding;
   const about = { finding: id, severity };
-  const sentence = (state: string): string =>
-    `Finding ${id} (${severity}) ${state}: ${title}${whatProofSays(standing, facts) ?? whyUnsettled(dossier, facts)}`;
+  const check = unconvincedCheck(dossier, facts);
+  const remark = whatProofSays(standing, facts) ?? whyUnsettled(dossier, facts);
+  const answer = check ? ` (the fix check did not show a fix; ${check.model} answered: ${check.evidence})` : "";
+  const sentence = (state: string): string => `Finding ${id} (${severity}) ${state}: ${title}${remark}${answer}`;
+  const steps = (cure: string): string[] => [cure, ...(check ? [howToCallFixed(id)] : []), REVIEW_AGAIN];
   switch (status) {
     case "confirmed":
       return settlement?.how === "proof"
-        ? failed("finding-confirmed", about, sentence("is confirmed by a failing test"), howToAnswerProof(id))
-        : failed("finding-confirmed", about, sentence("is confirmed and not fixed"), FIX);
+        ? failed("finding-confirmed", about, sentence("is confirmed by a failing test"), ...steps(howToAnswerProof(id)))
+        : failed("finding-confirmed", about, sentence("is confirmed and not fixed"), ...steps(FIX));
     case "unresolved":
-      return failed("finding-unresolved", about, sentence("is marked unresolved"), FIX);
+      return failed("finding-unresolved", about, sentence("is marked unresolved"), ...steps(FIX));
     case "expired":
-      return failed("acceptance-expired", about, sentence(`was accepted only until ${settlement?.expires}`), FIX);
+      return failed(
+        "acceptance-expired",
+        about,
+        sentence(`was accepted only until ${settlement?.expires}`),
+        ...steps(FIX),
+      );
     case "open":
       return provenTwin
         ? blocked(
             "finding-open",
             about,
             sentence(`is open, on the same code as ${provenTwin}`),
-            howToAnswerProof(provenTwin),
+            ...steps(howToAnswerProof(provenTwin)),
           )
-        : blocked("finding-open", about, sentence("is open"), howToSettle(id));
+        : blocked("finding-open", about, sentence("is open"), ...steps(howToSettle(id)));
     default:
       return null;
   }
@@ -45,12 +54,23 @@ function reasonAgainst(standing: Standing, provenTwin: string | undefined, facts
 
 function howToSettle(id: string): string {
   const decide = `\`adversarial-review triage confirm|dismiss|accept ${id} --evidence TEXT\``;
-  return `Fix ${id} and run \`adversarial-review review\` again, or decide it: ${decide} (accept also needs --expires).`;
+  return `Fix ${id}, or decide it: ${decide} (accept also needs --expires).`;
 }
 
 function howToAnswerProof(id: string): string {
   const dismiss = `\`adversarial-review triage dismiss ${id} --evidence TEXT\``;
-  return `Fix ${id} so that its proof passes. ${REVIEW_AGAIN} If the proof is wrong, a person can say why: ${dismiss}.`;
+  return `Fix ${id} so that its proof passes. If the proof is wrong, a person can say why: ${dismiss}.`;
+}
+
+function howToCallFixed(id: string): string {
+  return `If ${id} is already fixed, a person can say so: \`adversarial-review triage fixed ${id} --evidence TEXT\`.`;
+}
+
+/** This tree's fix check, if the seat said "not fixed" or was not believed, and a person has yet to overrule it and may. */
+function unconvincedCheck(dossier: Dossier, { tree }: Facts): FixCheck | undefined {
+  const isOverruled = dossier.decisions.some((one) => one.classification === "fixed" && one.tree === tree);
+  if (isOverruled || faultyTreesForPerson(dossier).includes(tree)) return undefined;
+  return dossier.fix_checks.find((check) => check.tree === tree && !check.fixed);
 }
 
 /** What the proof did on a later tree than its own, where that is why the finding stands. */

@@ -1,9 +1,10 @@
 import { isBlank } from "../../domain/basics.js";
+import { REVIEW_AGAIN } from "../../domain/verdict.js";
 import type { GateState } from "../gate-states.js";
-import { blocked, failed, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
+import { blocked, failed, type Reason, type Rule } from "../reason.js";
 
 /** Every required gate has passed on this tree, and no recorded gate has failed. */
-export const checkGates: Rule = ({ records: { gatePlan }, gates }) => {
+export const checkGates: Rule = ({ records: { gatePlan }, gates, tree }) => {
   const plan = "Plan the gates: `adversarial-review gate plan`.";
   const unplanned = gatePlan ? [] : [blocked("gates-unplanned", {}, "No gates have been planned.", plan)];
   const namelessWaivers = (gatePlan?.waived ?? [])
@@ -11,11 +12,23 @@ export const checkGates: Rule = ({ records: { gatePlan }, gates }) => {
     .map(({ name }) =>
       blocked("waiver-unauthorized", { gate: name }, `Nobody is named as waiving gate ${name}.`, plan),
     );
-  return [...unplanned, ...namelessWaivers, ...gates.flatMap((gate) => reasonAgainst(gate) ?? [])];
+  return [...unplanned, ...namelessWaivers, ...gates.flatMap((gate) => reasonAgainst(gate, tree !== null) ?? [])];
 };
 
-function reasonAgainst({ name: gate, problem, last }: GateState): Reason | null {
-  const runIt = `Run it: \`adversarial-review gate run --name ${gate} -- COMMAND\`.`;
+/** For a bound run, where a command that is typed would replace the policy's or a built-in gate. */
+export function commandToRun(gate: string): string {
+  return `\`adversarial-review gate run --name ${gate}\` (add \`-- COMMAND\` only if it asks for one)`;
+}
+
+function howToRun({ name, last }: GateState, isBound: boolean): string {
+  if (!isBound) return `Run it: \`adversarial-review gate run --name ${name} -- COMMAND\`.`;
+  // Without a name, `gate run` leaves the record of a gate that has no command as it is.
+  return last ? `Run it: ${commandToRun(name)}.` : "Run the gates: `adversarial-review gate run`.";
+}
+
+function reasonAgainst(state: GateState, isBound: boolean): Reason | null {
+  const { name: gate, problem, last } = state;
+  const runIt = howToRun(state, isBound);
   const exit_code = last?.exit_code ?? null;
   switch (problem) {
     case null:
@@ -26,7 +39,8 @@ function reasonAgainst({ name: gate, problem, last }: GateState): Reason | null 
         "gate-failed",
         { gate, exit_code },
         `Gate ${gate} failed${how}`,
-        `Fix what gate ${gate} reports. ${REVIEW_AGAIN}`,
+        `Fix what gate ${gate} reports.`,
+        REVIEW_AGAIN,
       );
     }
     case "blocked":
@@ -34,7 +48,8 @@ function reasonAgainst({ name: gate, problem, last }: GateState): Reason | null 
         "gate-blocked",
         { gate },
         `Gate ${gate} is blocked: ${last?.summary}`,
-        `Clear what blocks each gate. ${REVIEW_AGAIN}`,
+        "Clear what blocks each gate.",
+        REVIEW_AGAIN,
       );
     case "missing":
       return blocked("gate-missing", { gate }, `Gate ${gate} has no result.`, runIt);

@@ -1,8 +1,9 @@
 import { isHandEdited, PATHS, type RunRecords } from "../../domain/layout.js";
 import { named } from "../../domain/text.js";
-import { blocked, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
+import { REVIEW_AGAIN } from "../../domain/verdict.js";
+import { blocked, type Reason, type Rule } from "../reason.js";
 
-const RESTORE = `Restore the run from a copy that you trust, or start a new one. ${REVIEW_AGAIN}`;
+const RESTORE = ["Restore the run from a copy that you trust, or start a new one.", REVIEW_AGAIN];
 
 /** The records are all there, readable, and the ones that the program wrote. */
 export const checkIntegrity: Rule = ({ records }) => [
@@ -11,12 +12,12 @@ export const checkIntegrity: Rule = ({ records }) => [
       "record-damaged",
       { file },
       `${file} cannot be used: ${fault}`,
-      isHandEdited(file) ? `Mend ${file}, then run \`adversarial-review aggregate\`.` : RESTORE,
+      ...(isHandEdited(file) ? [`Mend ${file}, then run \`adversarial-review aggregate\`.`] : RESTORE),
     ),
   ),
   ...essentialRecords(records)
     .filter((file) => !records.hashes.has(file))
-    .map((file) => blocked("record-missing", { file }, `${file} is missing from the run.`, RESTORE)),
+    .map((file) => blocked("record-missing", { file }, `${file} is missing from the run.`, ...RESTORE)),
   ...checkSeal(records),
 ];
 
@@ -39,12 +40,12 @@ function checkSeal({ seal, hashes }: RunRecords): Reason[] {
   const reasons: Reason[] = [];
   if (lost.length > 0) {
     const sentence = `Records were changed or removed after they were sealed: ${named(lost)}.`;
-    reasons.push(blocked("seal-broken", { files: lost }, sentence, RESTORE));
+    reasons.push(blocked("seal-broken", { files: lost }, sentence, ...RESTORE));
   }
   if (seal.foreign.length > 0) {
     const sentence = `Something other than the review wrote into the run while it was going on: ${named(seal.foreign)}.`;
     reasons.push(
-      blocked("record-foreign", { files: seal.foreign }, sentence, `Find the gate that wrote there. ${REVIEW_AGAIN}`),
+      blocked("record-foreign", { files: seal.foreign }, sentence, "Find the gate that wrote there.", REVIEW_AGAIN),
     );
   }
   return reasons;

@@ -1,9 +1,9 @@
 import { PATHS } from "../../domain/layout.js";
 import { isUnreadable } from "../../domain/scope.js";
 import { named } from "../../domain/text.js";
-import type { UnreadLines } from "../../domain/verdict.js";
+import { REVIEW_AGAIN, type UnreadLines } from "../../domain/verdict.js";
 import type { Facts } from "../facts.js";
-import { blocked, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
+import { blocked, type Reason, type Rule } from "../reason.js";
 
 /** Every seat has read every changed line that no named rule leaves out. */
 export const checkReading: Rule = (facts) => [...checkContext(facts), ...checkUnreadable(facts), ...checkUnread(facts)];

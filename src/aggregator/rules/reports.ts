@@ -4,8 +4,9 @@ import type { Call } from "../../domain/records/calls.js";
 import type { Finding, Report } from "../../domain/records/findings.js";
 import { type ReportedFinding, type Review, SEVERITIES } from "../../domain/replies.js";
 import { isBelow } from "../../domain/tiers.js";
+import { REVIEW_AGAIN } from "../../domain/verdict.js";
 import type { Facts } from "../facts.js";
-import { blocked, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
+import { blocked, type Reason, type Rule } from "../reason.js";
 
 const RUN_PANEL = "Have the seats review: `adversarial-review panel run`.";
 

@@ -3,8 +3,9 @@ import { sharesFamily } from "../../domain/lineage.js";
 import type { PanelPlan } from "../../domain/records/plan.js";
 import { named } from "../../domain/text.js";
 import { MIN_DEGRADED_SEATS, type Role, TIER_RULES, type Tier } from "../../domain/tiers.js";
+import { REVIEW_AGAIN } from "../../domain/verdict.js";
 import type { Facts } from "../facts.js";
-import { blocked, REVIEW_AGAIN, type Reason, type Rule } from "../reason.js";
+import { blocked, type Reason, type Rule } from "../reason.js";
 import type { SeatState } from "../seat-states.js";
 
 const ASSIGN = "Seat the panel: `adversarial-review panel assign`.";

@@ -1,7 +1,7 @@
 // A pack's diff. It shows whole files, since it is all that is known of the project.
 import type { Span } from "../../domain/quotes.js";
+import { CAPABILITY_FILES, POLICY_FILES } from "../../domain/rule-files.js";
 import { fileError } from "../../policy/document.js";
-import { CAPABILITY_FILES, POLICY_FILES } from "../../policy/files.js";
 import { type FileDiff, type RefuseDiff, readDiff, rebuildFiles } from "../diff.js";
 import type { ChangedFiles } from "../files.js";
 

@@ -30,12 +30,8 @@ export async function judgeFitness(
   if (!change || !commit) {
     return { reviewed: null, unfit: "This run is unbound: it names no code. Run `adversarial-review review`." };
   }
-  const { subject } = change;
   const reviewed = await relationOf(commit, change, repo);
-  if (!reviewed) {
-    const what = subject.working_tree ? "uncommitted work" : `\`${short(subject.head_commit)}\``;
-    return { reviewed, unfit: `This run reviewed ${what}, not the code of \`${short(commit)}\`. Review that commit.` };
-  }
+  if (!reviewed) return { reviewed, unfit: await whyOtherCode(commit, change, repo) };
   if (kind !== "review") return { reviewed, unfit: `This is a ${kind} run. Run \`adversarial-review review\`.` };
   return { reviewed, unfit: request && (await whyNotWhole(change, request, repo)) };
 }
@@ -46,6 +42,17 @@ async function relationOf(commit: string, change: ChangeRecord, repo: Repository
   if (repo && (await findObject(repo, commit, "tree")) === subject.tree) return "tree";
   // A run records a request only when its subject is that request's head, or a test merge of it.
   return commit === request?.head_commit && !subject.working_tree ? "test_merge" : null;
+}
+
+async function whyOtherCode(commit: string, { subject }: ChangeRecord, repo: Repository | null): Promise<string> {
+  const other = `not the code of \`${short(commit)}\``;
+  if (!subject.working_tree)
+    return `This run reviewed \`${short(subject.head_commit)}\`, ${other}. Review that commit.`;
+  const head = repo && (await findObject(repo, "HEAD", "commit"));
+  if (!head || (await findObject(repo, head, "tree")) !== subject.tree)
+    return `This run reviewed uncommitted work, ${other}. Review that commit.`;
+  const cure = `Push \`${short(head)}\`, and publish with \`--sha ${short(head)}\`.`;
+  return `This run reviewed what is now commit \`${short(head)}\`, ${other}. ${cure}`;
 }
 
 /** Null only if the run is known to have begun on the request's base, and not at one of the request's own commits. */

@@ -1,6 +1,6 @@
 // Meddling with this program's own records, key and rules.
 import { posix } from "node:path";
-import { CAPABILITY_FILES, POLICY_FILES } from "../../../policy/files.js";
+import { CAPABILITY_FILES, POLICY_FILES } from "../../../domain/rule-files.js";
 import type { Command, Write } from "../activity.js";
 import type { Check, CheckSettings } from "../check.js";
 import { seen } from "../check.js";

@@ -1,4 +1,4 @@
-import { ReviewError } from "../domain/errors.js";
+import { ReviewError } from "./errors.js";
 
 const formsOf = (stem: string): readonly string[] => [`${stem}.yml`, `${stem}.yaml`, `${stem}.json`];
 
