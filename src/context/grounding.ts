@@ -63,8 +63,15 @@ export async function groundFinding(
       if (match) return anchoredAt(match);
     }
   }
-  const material = new Haystack(quoteLines(sent));
-  return unanchored(pieces.some((piece) => material.find(piece).length > 0) ? "elsewhere" : "nowhere");
+  const material = new Haystack(quoteLines(alikeWhenRetyped(sent)));
+  return unanchored(
+    pieces.some((piece) => material.find(alikeWhenRetyped(piece)).length > 0) ? "elsewhere" : "nowhere",
+  );
+}
+
+/** An invented quote is evidence against its finding, so other quotation marks or a lost semicolon must not make one. */
+function alikeWhenRetyped(text: string): string {
+  return text.replace(/\\?['"‘’“”]|;/g, "");
 }
 
 /**

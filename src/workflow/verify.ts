@@ -8,7 +8,9 @@ import { loadPublicKey } from "../signing/keys.js";
 import { peekRun } from "../store/peek.js";
 import { listRuns } from "../store/run-root.js";
 import { RunStore } from "../store/run-store.js";
+import { currentVerdict } from "./aggregate.js";
 import { authenticate } from "./authenticity.js";
+import { stampOf } from "./continuation/earlier-runs.js";
 import { findProject, findRun, hasMoved, type Project } from "./find-run.js";
 import type { Host } from "./host.js";
 import { requireRepository } from "./intake.js";
@@ -42,6 +44,7 @@ const EXIT_CODES = {
   not_a_real_review: 2,
   blocked: 2,
   expired: 2,
+  overtaken: 2,
   caveats: 2,
 } as const;
 
@@ -67,15 +70,37 @@ export async function verify(options: VerifyOptions, host: Host): Promise<Verifi
     throw new ReviewError("usage", "--base says what --commit is merged into. Pass both.");
   const project = await findProject(host);
   const tree = options.commit ? await treeOf(await requireRepository(host), options.commit) : null;
-  const ofTree = tree && listRuns(project.root).find((dir) => peekRun(dir)?.subject?.tree === tree);
+  const ofTree = tree && runsOf(tree, project)[0];
   const store = new RunStore(findRun(project, options.run ?? ofTree ?? undefined, host));
   const keys = options.key ? [loadPublicKey(options.key, host.cwd)] : await trustedKeys(project.repo, host);
 
   const authenticity = authenticate(store, keys);
-  if (authenticity.state !== "authentic") return outcome(store, null, [authenticity.state, authenticity.why]);
+  if (authenticity.state !== "authentic") {
+    const cure = authenticity.state === "altered" ? "; restore the run as it was signed, or review again" : "";
+    return outcome(store, null, [authenticity.state, authenticity.why + cure]);
+  }
   const { verdict } = authenticity;
-  const refusal = (await checkCode(verdict.subject, tree, options, project)) ?? checkVerdict(verdict, store, options);
+  const refusal =
+    (await checkCode(verdict.subject, tree, options, project)) ??
+    checkVerdict(verdict, store, options) ??
+    (options.run || options.anyVerdict ? null : checkOtherRuns(store, verdict, project));
   return outcome(store, verdict, refusal);
+}
+
+/** Newest first. */
+function runsOf(tree: string | undefined, { root }: Project): string[] {
+  return listRuns(root).filter((dir) => peekRun(dir)?.subject?.tree === tree);
+}
+
+/** The newest run knows nothing of one that ran beside it, or of what was added to an older one since. */
+function checkOtherRuns({ dir, records }: RunStore, { subject }: Verdict, project: Project): Refusal | null {
+  const other = runsOf(subject?.tree, project)
+    .filter((other) => other !== dir && !records.carried?.absorbed.includes(stampOf(other)))
+    .map((other) => currentVerdict(new RunStore(other)))
+    .find(({ reason_codes }) => reason_codes.some(({ code }) => code.startsWith("finding-")));
+  return other
+    ? ["overtaken", `${other.run_id} has a finding on the same code that it never saw; review it again`]
+    : null;
 }
 
 async function checkCode(
@@ -91,7 +116,10 @@ async function checkCode(
     return moved ? ["moved", "the code has changed since; review it again, or name the run or a --commit"] : null;
   }
   if (tree !== subject.tree)
-    return ["other_code", `it is about tree ${subject.tree}, and ${options.commit} has tree ${tree}`];
+    return [
+      "other_code",
+      `it is about tree ${subject.tree}, and ${options.commit} has tree ${tree}; review that commit`,
+    ];
   const base = options.base ?? (await defaultBranch(repo));
   if (!base)
     throw new ReviewError("usage", "This repository has no default branch. Name the branch to merge into with --base.");

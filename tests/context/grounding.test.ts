@@ -54,10 +54,15 @@ describe("a finding's place", () => {
     ["the wrong file", { quote: "send(sum", file: "other.js" }, 3, "changed"],
     ["untouched code", { quote: "function pay(sum)" }, 1, "unchanged"],
     ["a commit message", { quote: "Pay faster" }, 99, "elsewhere"],
+    ["other quotation marks", { quote: 'Pay "faster";' }, 99, "elsewhere"],
     ["invented code", { quote: "eval(input)" }, 99, "nowhere"],
     ["too little to look for", { quote: "});" }, 99, "unquoted"],
   ])("from a quote with %s", async (_, reported, line, place) => {
-    const grounded = await groundFinding(await view(), { file: "src/pay.js", line: 99, ...reported }, "Pay faster");
+    const grounded = await groundFinding(
+      await view(),
+      { file: "src/pay.js", line: 99, ...reported },
+      "Pay faster. Pay 'faster'",
+    );
     expect(grounded).toMatchObject({ file: "src/pay.js", line, anchor: { place, side: "new" } });
   });
 

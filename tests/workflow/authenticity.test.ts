@@ -6,13 +6,14 @@ import { signStatement } from "../../src/signing/envelope.js";
 import { checkVerdictSignature, signVerdict } from "../../src/signing/verdict.js";
 import { RunStore } from "../../src/store/run-store.js";
 import { authenticate } from "../../src/workflow/authenticity.js";
+import { stampOf } from "../../src/workflow/continuation/earlier-runs.js";
 import { checkStoreDigest } from "../../src/workflow/digest-check.js";
 import { conclude } from "../../src/workflow/steps/conclude.js";
 import { verify } from "../../src/workflow/verify.js";
 import { Format1Run } from "../format1/support.js";
 import { keyPair } from "../signing/pairs.js";
 import { goodRun } from "../support/records.js";
-import { createRepository } from "../support/repository.js";
+import { cleanEnvironment, createRepository, scratchFolder } from "../support/repository.js";
 
 const { privateKey, publicKey, publicPem } = keyPair();
 const stateOf = (dir, keys = [publicKey]) => {
@@ -161,5 +162,39 @@ describe("verifying against a repository", () => {
       code: "usage",
       message: expect.stringContaining("no default branch"),
     });
+  });
+
+  it("refuses the newest PASS for a finding in a run of its tree, unless it took that run in", async () => {
+    const [cwd, older, newer] = [scratchFolder(), "run-20300615-120000", "run-20300616-120000"];
+    const stored = (name, run) => {
+      const store = run.store();
+      conclude(store, privateKey);
+      const dir = join(cwd, ".adversarial-review", name);
+      rmSync(dir, { recursive: true, force: true });
+      cpSync(store.dir, dir, { recursive: true });
+      return dir;
+    };
+    const verified = (options) => verify({ key: publicPem, ...options }, { cwd, env: cleanEnvironment() });
+    const statusOf = async (options) => (await verified(options)).status;
+    const [failing, finding, later] = [goodRun(), goodRun(), goodRun()];
+    stored(newer, later);
+
+    failing.gate("unit", { status: "FAIL" });
+    stored(older, failing);
+    expect(await statusOf()).toBe("verified");
+
+    finding.gate("unit", { status: "FAIL" });
+    finding.raise("security");
+    const dir = stored(older, finding);
+    expect(await verified()).toMatchObject({ exit_code: 2, message: expect.stringContaining("that it never saw") });
+    expect(await Promise.all([{}, { run: newer }, { anyVerdict: true }].map(statusOf))).toEqual([
+      "overtaken",
+      "verified",
+      "verified",
+    ]);
+
+    later.carried.absorbed = [stampOf(dir)];
+    stored(newer, later);
+    expect(await statusOf()).toBe("verified");
   });
 });

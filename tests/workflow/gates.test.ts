@@ -53,7 +53,16 @@ test.each([
   ["removes a record", inRun("rm change.json"), "record-missing"],
   ["cleans the whole run away", "git clean -fdxq", "record-missing"],
 ])("a gate that %s blocks", async (_, command, code) => {
-  const result = await (await createProject()).review({ gates: [`unit=${command}`] });
+  // The gate acts while all four seats wait for their replies, so that it races no write.
+  const [asked, acted] = [join(scratchFolder(), "asked"), join(scratchFolder(), "acted")];
+  const project = await createProject({
+    async script() {
+      if (project.requests.length === 4) writeFileSync(asked, "");
+      await vi.waitUntil(() => existsSync(acted), { timeout: 20_000, interval: 10 });
+    },
+  });
+  const gate = `until test -e ${asked}; do sleep 0.01; done; (${command}) && touch ${acted}`;
+  const result = await project.review({ gates: [`unit=${gate}`] });
   expect([result.verdict, codesOf(result)]).toEqual(["BLOCKED", expect.arrayContaining([code])]);
 });
 

@@ -2,9 +2,9 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
-import { checkDigest, verifyOutside } from "../../src/index.js";
+import { checkDigest, triage, verifyOutside } from "../../src/index.js";
 import { keyPair } from "../signing/pairs.js";
-import { createProject, POLICY } from "../support/project.js";
+import { createProject, finding, POLICY, raises } from "../support/project.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 
 const outcomeOf = (verification) => verification.then(({ status, exit_code }) => `${status} ${exit_code}`);
@@ -59,6 +59,21 @@ describe("verifying a review in its repository", () => {
     project.git("switch", "-q", "feature");
     project.git("merge", "-q", "--no-ff", "--strategy", "ours", "main");
     expect(await outcome()).toBe("other_code 1");
+  });
+
+  it("refuses a PASS while an older run of its tree has gained a finding", async () => {
+    const project = await createProject({
+      script: raises("security", finding({ severity: "low", release_blocking: false })),
+    });
+    const [first, second] = [await project.review(), await project.review()];
+    expect(await outcomeOf(project.verify({ commit: "HEAD" }))).toBe("verified 0");
+
+    await triage(
+      project.host({ run: first.run_id, decision: "confirm", id: "security-1", by: "Dana", evidence: "I ran it." }),
+    );
+    expect(await outcomeOf(project.verify({ commit: "HEAD" }))).toBe("overtaken 2");
+    expect(await outcomeOf(project.verify({ run: second.run_id }))).toBe("verified 0");
+    expect((await project.review()).verdict).toBe("FAIL");
   });
 
   it("trusts the keys on the default branch, never those that the change or its run names", async () => {

@@ -6,6 +6,7 @@ import type { PanelPlan } from "../../domain/records/plan.js";
 import type { TriageMode } from "../../domain/tiers.js";
 import { together } from "../../domain/together.js";
 import { resolveSettings } from "../../policy/settings.js";
+import { sumDollars } from "../../reports/document.js";
 import { createRedactor } from "../../system/secrets/redact.js";
 import { type DryRun, dryRun } from "../../workflow/dry-run.js";
 import type { Host } from "../../workflow/host.js";
@@ -110,7 +111,7 @@ function totalOf(runs: DryRun[]): Omit<WorstCase, "capUsd"> {
   const costs = runs.map(({ worst_case_usd }) => worst_case_usd);
   return {
     calls: sum(runs.map(({ seats, shards }) => seats.length * shards.length)),
-    usd: costs.every((cost) => cost !== null) ? sum(costs) : null,
+    usd: costs.every((cost) => cost !== null) ? sumDollars(costs) : null,
     models: sortedSet(runs.flatMap(({ seats }) => seats.map(({ model }) => model))),
   };
 }

@@ -53,7 +53,7 @@ export function findEarlierRuns(current: RunStore, change: ChangeRecord, keys: r
     const ties = id === current.id ? [] : tiesOfRun(dir, log.get(id));
     if (!ties.some(isRelated)) continue;
     if (ties.some(({ tree }) => tree === change.subject.tree)) onSameTree.push(dir);
-    const stamp = `${id}@${stateOf(dir).slice(0, 16)}`;
+    const stamp = stampOf(dir);
     if (absorbed.has(stamp)) continue;
     const run = examine(new RunStore(dir), keys);
     for (const earlier of [stamp, ...(run.trusted?.carried?.absorbed ?? [])]) absorbed.add(earlier);
@@ -71,6 +71,11 @@ function tiesOfRun(dir: string, logged: Ties | undefined): Ties[] {
   if (logged) return [logged];
   const subject = peekRun(dir)?.subject;
   return subject ? [tiesOf({ subject, commits: [], files: [] })] : [];
+}
+
+/** What a later run records of one that it has taken in. */
+export function stampOf(dir: string): string {
+  return `${basename(dir)}@${stateOf(dir).slice(0, 16)}`;
 }
 
 /** Changes whenever a run gains anything, so that a later finding or decision in an old run is not passed over. */
