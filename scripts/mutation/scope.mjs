@@ -2,7 +2,8 @@ import { readdirSync } from "node:fs";
 
 export const MUTATED = [
   "src/aggregator/**/*.ts",
-  "src/workflow/{verify,authenticity,digest-check}.ts",
+  "src/workflow/verify.ts",
+  "src/workflow/verification/{authenticity,digest-check}.ts",
   "src/signing/{envelope,verdict}.ts",
   "src/domain/{digest,coverage}.ts",
 ];

@@ -47,10 +47,6 @@ function sharedListing(repo: Repository, id: string): Promise<Listing> {
   return listing;
 }
 
-export function readFiles(repo: Repository, treeish: string, paths: string[]): Promise<Map<string, FileVersion>> {
-  return openTree(repo, treeish).read(paths);
-}
-
 async function readEntries(
   repo: Repository,
   treeish: string,

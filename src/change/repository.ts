@@ -2,7 +2,7 @@ import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Environment } from "../domain/basics.js";
 import { messageOf, ReviewError } from "../domain/errors.js";
-import { discover, type GitLocation } from "./git.js";
+import { askGit, discover, type GitLocation } from "./git.js";
 
 export interface Repository extends GitLocation {
   objectsDir: string;
@@ -52,4 +52,9 @@ async function realFolder(path: string): Promise<string> {
       cause,
     });
   }
+}
+
+/** The name under which this user commits, if one is set. */
+export async function userName(repo: Repository): Promise<string | null> {
+  return (await askGit(repo, ["config", "--get", "user.name"])) || null;
 }

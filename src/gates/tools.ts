@@ -7,8 +7,8 @@ import type { Environment } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
 import { named } from "../domain/text.js";
 import { runCheck } from "../system/check-process.js";
+import { isProgram } from "../system/files.js";
 import type { ProcessResult } from "../system/process.js";
-import { isProgram } from "../system/programs.js";
 import type { GateHost } from "./command.js";
 import { gateEnvironment } from "./environment.js";
 

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Environment } from "../domain/basics.js";
 import { messageOf, ReviewError } from "../domain/errors.js";
-import { writeWhole } from "../system/whole-file.js";
+import { writeWhole } from "../system/files.js";
 
 const RUN_NAME = /^run-\d{8}-\d{6}(?:-\d+)?$/;
 

@@ -1,7 +1,7 @@
 // Node reports death by a real-time signal as exit code 0. Where 0 vouches for something, a shell has to watch.
 import { delimiter, resolve } from "node:path";
+import { isProgram } from "./files.js";
 import { type ProcessRequest, type ProcessResult, runProcess } from "./process.js";
-import { isProgram } from "./programs.js";
 
 /** It reads none of the words after it, and `exec` keeps a built-in from standing in for the program. */
 const WATCHER = ["/bin/sh", "-c", '(exec "$@"); exit $?', "sh"];

@@ -6,8 +6,8 @@ import { isBelow, TIERS } from "../domain/tiers.js";
 import type { RunStore } from "../store/run-store.js";
 import { findTarget } from "../triage/decisions.js";
 import type { Host } from "./host.js";
-import { type RunChoice, requireRunRecord, withRun } from "./open-run.js";
-import { standingsOf } from "./workspace.js";
+import { type RunChoice, requireRunRecord, withRun } from "./runs/open-run.js";
+import { standingsOf } from "./runs/workspace.js";
 
 /** Refuses a dismissal that is a person's to make. Gives the run that it checked, which may not stay the newest. */
 export function runForDismissal(choice: RunChoice, finding: string, host: Host): Promise<string> {

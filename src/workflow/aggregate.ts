@@ -12,11 +12,11 @@ import { verdictDocument } from "../reports/verdict.js";
 import { holdsFormat1, readFormat1 } from "../store/format1.js";
 import { type RunStore, toJson } from "../store/run-store.js";
 import { readStoredVerdict } from "../store/stored-verdict.js";
-import { type Authenticity, authenticate } from "./authenticity.js";
 import type { Host } from "./host.js";
-import { concluderFor, type OpenRun, type RunChoice, withRun } from "./open-run.js";
+import { concluderFor, type OpenRun, type RunChoice, withRun } from "./runs/open-run.js";
 import type { ReviewResult } from "./steps/conclude.js";
-import { trustedKeys } from "./trust.js";
+import { type Authenticity, authenticate } from "./verification/authenticity.js";
+import { trustedKeys } from "./verification/trust.js";
 
 /** Whether the Python tool made the run. Such a run is never extended or signed. */
 export function isFormat1(store: RunStore): boolean {

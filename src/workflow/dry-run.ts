@@ -9,13 +9,13 @@ import { buildRequest, FIRST_ATTEMPT } from "../panel/calls/request.js";
 import { reviewPrompt } from "../panel/rounds/review.js";
 import { panelBudget } from "../panel/rounds/sizing.js";
 import type { Host } from "./host.js";
-import { takeInChange } from "./intake.js";
-import { readNotes } from "./notes.js";
+import { takeInChange } from "./intake/intake.js";
+import { readNotes } from "./intake/notes.js";
 import type { ReviewOptions, ReviewSteps } from "./review.js";
-import { withRouter } from "./session.js";
+import { withRouter } from "./runs/session.js";
+import { buildBriefing } from "./runs/workspace.js";
 import { prepareGates } from "./steps/gates.js";
 import { prepareSeating } from "./steps/seat.js";
-import { buildBriefing } from "./workspace.js";
 
 export interface DryRun {
   subject: Subject;

@@ -6,7 +6,7 @@ import { type Enforcement, HostError } from "../hosts/code-host.js";
 import { findPipeline } from "../hosts/registry.js";
 import { addressOfRemote } from "../hosts/remote.js";
 import { type HostChoice, whyUnreachable, withCodeHost } from "./code-host.js";
-import type { Bound, Matter } from "./matter.js";
+import type { Bound, Matter } from "./intake/matter.js";
 
 const NO_BRANCH =
   "The base of this change is not a branch. Name the branch that it lands on, as in origin/main...HEAD.";

@@ -4,12 +4,12 @@ import { EXIT_CODES, type Verdict } from "../domain/verdict.js";
 import { RunStore } from "../store/run-store.js";
 import { createRedactor } from "../system/secrets/redact.js";
 import { currentVerdict } from "./aggregate.js";
-import { authenticate } from "./authenticity.js";
 import { withCodeHost } from "./code-host.js";
-import { findProject, findRun } from "./find-run.js";
 import type { Host } from "./host.js";
 import { type Delivery, deliver, type Material } from "./publishing/deliver.js";
 import { type DestinationOptions, findDestination } from "./publishing/destination.js";
+import { findProject, findRun } from "./runs/find-run.js";
+import { authenticate } from "./verification/authenticity.js";
 
 export interface PublishOptions extends DestinationOptions {
   /** A run's name or path. Without it, the newest. */

@@ -12,10 +12,10 @@ import type { Renderer, ShownRun } from "../reports/renderer.js";
 import { RunStore } from "../store/run-store.js";
 import { readStoredVerdict } from "../store/stored-verdict.js";
 import { currentVerdict, isFormat1 } from "./aggregate.js";
-import { authenticate } from "./authenticity.js";
-import { findProject, findRun } from "./find-run.js";
 import type { Host } from "./host.js";
-import { fileOutsideRuns } from "./outside-runs.js";
+import { findProject, findRun } from "./runs/find-run.js";
+import { fileOutsideRuns } from "./runs/outside-runs.js";
+import { authenticate } from "./verification/authenticity.js";
 
 export interface ReportOptions {
   /** A run's name or path. Without it, the newest. */

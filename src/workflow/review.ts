@@ -10,21 +10,21 @@ import { withCheckpoints } from "./continuation/checkpoint.js";
 import { continueFromEarlierRuns, continueFromNothing, incumbents } from "./continuation/continue.js";
 import { acceptRepeats } from "./continuation/repeats.js";
 import type { Host } from "./host.js";
-import { createRun, type IntakeOptions, type RunLabels, takeInChange } from "./intake.js";
-import { type NotesOptions, readNotes } from "./notes.js";
-import { openSession, withRouter } from "./session.js";
+import { createRun, type IntakeOptions, type RunLabels, takeInChange } from "./intake/intake.js";
+import { type NotesOptions, readNotes } from "./intake/notes.js";
+import { ProofLab } from "./proofs/lab.js";
+import { runProofs } from "./proofs/prove.js";
+import { rerunProofs } from "./proofs/reruns.js";
+import { openSession, withRouter } from "./runs/session.js";
+import { requireOwnTransport } from "./runs/transport.js";
+import { type Briefed, brief } from "./runs/workspace.js";
 import { conclude, type ReviewResult, signingKeyFor } from "./steps/conclude.js";
 import { runAutomaticTriage } from "./steps/concurrences.js";
 import { runFixChecks } from "./steps/fix-checks.js";
 import { prepareGates } from "./steps/gates.js";
-import { ProofLab } from "./steps/proof-lab.js";
-import { rerunProofs } from "./steps/proof-reruns.js";
-import { runProofs } from "./steps/proofs.js";
 import { runRebuttals } from "./steps/rebuttals.js";
 import { runReviews } from "./steps/reviews.js";
 import { prepareSeating, type SeatingOptions } from "./steps/seat.js";
-import { requireOwnTransport } from "./transport.js";
-import { type Briefed, brief } from "./workspace.js";
 
 export interface ReviewOptions extends IntakeOptions, SeatingOptions, NotesOptions {
   /** Reuses no review from an earlier run. Findings and decisions carry over all the same. */

@@ -9,9 +9,9 @@ import { type Citation, cite } from "../gates/trajectory/cite.js";
 import type { TrajectoryReport } from "../gates/trajectory/report.js";
 import { resolveSettings } from "../policy/settings.js";
 import { createRedactor } from "../system/secrets/redact.js";
-import { examineLog } from "./agent-log.js";
 import type { Host } from "./host.js";
-import { loadPolicy, type RuleFiles, ruleFilesOfBase, ruleFilesOfFolder } from "./rules.js";
+import { examineLog } from "./intake/agent-log.js";
+import { loadPolicy, type RuleFiles, ruleFilesOfBase, ruleFilesOfFolder } from "./intake/rules.js";
 
 export interface LogScanOptions {
   /** An agent's log to check, in place of a change. */

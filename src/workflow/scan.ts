@@ -12,11 +12,11 @@ import { runBuiltinGate } from "../gates/builtin.js";
 import { excusedRecord, worstFirst } from "../gates/record.js";
 import { resolveSettings } from "../policy/settings.js";
 import { createRedactor } from "../system/secrets/redact.js";
-import { type Chosen, chooseSubject } from "./choose-subject.js";
 import type { Host } from "./host.js";
-import { requireRepository } from "./intake.js";
-import type { Bound, Matter } from "./matter.js";
-import { loadPolicy, ruleFilesOfBase } from "./rules.js";
+import { type Chosen, chooseSubject } from "./intake/choose-subject.js";
+import { requireRepository } from "./intake/intake.js";
+import type { Bound, Matter } from "./intake/matter.js";
+import { loadPolicy, ruleFilesOfBase } from "./intake/rules.js";
 import type { LogScanOptions, ScannedLog } from "./scan-log.js";
 import { gateHost, gateInput } from "./steps/gates.js";
 

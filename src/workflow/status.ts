@@ -3,10 +3,10 @@ import type { FindingSummary, GateSummary, Verdict } from "../domain/verdict.js"
 import { RunStore } from "../store/run-store.js";
 import { readStoredVerdict } from "../store/stored-verdict.js";
 import { currentVerdict } from "./aggregate.js";
-import { authenticate } from "./authenticity.js";
-import { findProject, findRun, hasMoved } from "./find-run.js";
 import type { Host } from "./host.js";
-import type { RunChoice } from "./open-run.js";
+import { findProject, findRun, hasMoved } from "./runs/find-run.js";
+import type { RunChoice } from "./runs/open-run.js";
+import { authenticate } from "./verification/authenticity.js";
 
 export interface Status
   extends Pick<

@@ -15,7 +15,7 @@ import { readFormat1 } from "../store/format1.js";
 import { RunStore } from "../store/run-store.js";
 import { readStoredVerdict, type StoredVerdict } from "../store/stored-verdict.js";
 import { currentVerdict } from "./aggregate.js";
-import { authenticate } from "./authenticity.js";
+import { authenticate } from "./verification/authenticity.js";
 
 type Counted = Omit<CountedRun, "run" | "started_at">;
 type Excluded = Omit<ExcludedRun, "run" | "started_at">;

@@ -7,11 +7,11 @@ import { ReviewError } from "../domain/errors.js";
 import { inertJson } from "../reports/renderer.js";
 import { renderTrendsPage } from "../reports/trends/page.js";
 import type { ReadRun } from "../reports/trends/runs.js";
-import { summarizeTrends, type Trends } from "../reports/trends.js";
+import { summarizeTrends, type Trends } from "../reports/trends/summary.js";
 import { listRuns, runRoot } from "../store/run-root.js";
-import { findProject } from "./find-run.js";
 import type { Host } from "./host.js";
-import { fileOutsideRuns, holdsRun } from "./outside-runs.js";
+import { findProject } from "./runs/find-run.js";
+import { fileOutsideRuns, holdsRun } from "./runs/outside-runs.js";
 import { readRun } from "./trends-run.js";
 
 export interface TrendsOptions {

@@ -1,15 +1,22 @@
-import { userName } from "../change/identity.js";
+import { userName } from "../change/repository.js";
 import { isBlank, timestamp } from "../domain/basics.js";
 import { ReviewError } from "../domain/errors.js";
 import { PATHS } from "../domain/layout.js";
 import type { Dossier } from "../domain/records/dossier.js";
 import { checkDecision, checkExpiry, type DecisionKind, findTarget } from "../triage/decisions.js";
 import type { Host } from "./host.js";
-import { redactorFor } from "./intake.js";
-import { concluderFor, type OpenRun, openWorkspace, type RunChoice, requireRunRecord, withRun } from "./open-run.js";
+import { redactorFor } from "./intake/intake.js";
+import {
+  concluderFor,
+  type OpenRun,
+  openWorkspace,
+  type RunChoice,
+  requireRunRecord,
+  withRun,
+} from "./runs/open-run.js";
+import { brief, standingsOf } from "./runs/workspace.js";
 import type { ReviewResult } from "./steps/conclude.js";
 import { recordAcceptance, recordDecision, type Word } from "./steps/decisions.js";
-import { brief, standingsOf } from "./workspace.js";
 
 export interface TriageOptions extends RunChoice {
   decision: DecisionKind;

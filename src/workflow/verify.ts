@@ -9,12 +9,12 @@ import { peekRun } from "../store/peek.js";
 import { listRuns } from "../store/run-root.js";
 import { RunStore } from "../store/run-store.js";
 import { currentVerdict } from "./aggregate.js";
-import { authenticate } from "./authenticity.js";
 import { stampOf } from "./continuation/earlier-runs.js";
-import { findProject, findRun, hasMoved, type Project } from "./find-run.js";
 import type { Host } from "./host.js";
-import { requireRepository } from "./intake.js";
-import { trustedKeys } from "./trust.js";
+import { requireRepository } from "./intake/intake.js";
+import { findProject, findRun, hasMoved, type Project } from "./runs/find-run.js";
+import { authenticate } from "./verification/authenticity.js";
+import { trustedKeys } from "./verification/trust.js";
 
 export interface VerifyOptions {
   /** A run's name or path. Without it: the newest run of `commit`, or else the newest. */

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { requireSameRouter, withWorkspace } from "../../src/workflow/open-run.js";
+import { requireSameRouter, withWorkspace } from "../../src/workflow/runs/open-run.js";
 import { readRecord } from "../support/project.js";
 import { scratchFolder } from "../support/repository.js";
 import { auditProject, bug, outsideFile, refusal } from "./support.js";

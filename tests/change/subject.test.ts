@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { currentTree, defaultBranch, isAncestor, resolveSubject, treeOf } from "../../src/change/subject.js";
 import { createRedactor } from "../../src/system/secrets/redact.js";
-import { chooseSubject } from "../../src/workflow/choose-subject.js";
+import { chooseSubject } from "../../src/workflow/intake/choose-subject.js";
 import { createRepository, scratchFolder } from "../support/repository.js";
 import { changeOf, cloneOf, onFeature, open, refusal, subjectOf } from "./open.js";
 

@@ -7,7 +7,7 @@ import { runBuiltinGate } from "../../src/gates/builtin.js";
 import { CURES } from "../../src/gates/evidence/errors.js";
 import { evidenceGate } from "../../src/gates/evidence/gate.js";
 import { documentDigest } from "../../src/gates/evidence/json.js";
-import { attach } from "../../src/workflow/attachments.js";
+import { attach } from "../../src/workflow/intake/attachments.js";
 import { createRepository, scratchFolder } from "../support/repository.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");

@@ -5,7 +5,7 @@ import { TIER_RULES } from "../../src/domain/tiers.js";
 import { readFormat1 } from "../../src/store/format1.js";
 import { RunStore } from "../../src/store/run-store.js";
 import { aggregateRun } from "../../src/workflow/aggregate.js";
-import { checkDigest } from "../../src/workflow/digest-check.js";
+import { checkDigest } from "../../src/workflow/verification/digest-check.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 
 const FAMILIES = ["openai", "google", "qwen", "deepseek", "minimax", "cohere"];

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { runBuiltinGate } from "../../src/gates/builtin.js";
-import { takeInChange } from "../../src/workflow/intake.js";
+import { takeInChange } from "../../src/workflow/intake/intake.js";
 import { gateHost, gateInput, planFor } from "../../src/workflow/steps/gates.js";
 import { createFakeGitlab } from "../hosts/fake-gitlab.js";
 import { createProject, POLICY } from "../support/project.js";

@@ -14,7 +14,7 @@ import { updateRequestMap } from "../../src/drills/eval/request-map.js";
 import { loadPack } from "../../src/drills/packs/load.js";
 import { freeReply } from "../../src/drills/trials/source.js";
 import { renderTrendsPage } from "../../src/reports/trends/page.js";
-import { summarizeTrends } from "../../src/reports/trends.js";
+import { summarizeTrends } from "../../src/reports/trends/summary.js";
 import { readRun } from "../../src/workflow/trends-run.js";
 import { logOf, SWAYED, stopped } from "../drills/drill/logs.js";
 import { PAIR } from "../drills/eval/pair.js";

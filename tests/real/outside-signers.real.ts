@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { signOutside, verifyOutside } from "../../src/workflow/outside-signature.js";
+import { signOutside, verifyOutside } from "../../src/workflow/verification/outside-signature.js";
 import { createProject } from "../support/project.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 

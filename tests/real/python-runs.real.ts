@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { EXIT_CODES } from "../../src/domain/verdict.js";
 import { aggregateRun } from "../../src/workflow/aggregate.js";
-import { checkDigest } from "../../src/workflow/digest-check.js";
+import { checkDigest } from "../../src/workflow/verification/digest-check.js";
 import { hostIn, snapshotOf } from "../format1/support.js";
 import { scratchFolder } from "../support/repository.js";
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { annotationsOf } from "../../src/reports/annotations.js";
-import { renderComment } from "../../src/reports/comment-body.js";
-import { summaryComment } from "../../src/reports/comment-summary.js";
-import { threadComment } from "../../src/reports/comment-thread.js";
+import { renderComment } from "../../src/reports/comments/body.js";
+import { summaryComment } from "../../src/reports/comments/summary.js";
+import { threadComment } from "../../src/reports/comments/thread.js";
 import { FORMATS } from "../../src/reports/formats.js";
 import { failureOf } from "../../src/reports/proofs.js";
 import { renderTerminal } from "../../src/reports/terminal.js";

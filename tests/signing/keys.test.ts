@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, it } from "vitest";
 import { findOrCreateSigningKey, findSigningKey, keyId, loadPublicKey, publicPem } from "../../src/signing/keys.js";
-import { publicKey } from "../../src/workflow/trust.js";
+import { publicKey } from "../../src/workflow/verification/trust.js";
 import { race } from "../store/race.js";
 import { scratchFolder } from "../support/repository.js";
 import { KINDS, keyPair } from "./pairs.js";

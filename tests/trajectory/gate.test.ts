@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { ci, dryRun, gate, panel, report, scan, triage } from "../../src/index.js";
-import { takeInChange } from "../../src/workflow/intake.js";
+import { takeInChange } from "../../src/workflow/intake/intake.js";
 import { createProject, readRecord } from "../support/project.js";
 import { calls, delegates, log, saveLog, says, shell, user } from "./support.js";
 

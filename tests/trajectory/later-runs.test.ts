@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { basename } from "node:path";
 import { expect, it } from "vitest";
-import { createRun, takeInChange } from "../../src/workflow/intake.js";
+import { createRun, takeInChange } from "../../src/workflow/intake/intake.js";
 import { createRepository } from "../support/repository.js";
 import { log, saveLog, shell, user } from "./support.js";
 

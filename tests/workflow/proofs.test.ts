@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, it } from "vitest";
-import { whyForbidden } from "../../src/workflow/steps/proof-lab.js";
+import { whyForbidden } from "../../src/workflow/proofs/lab.js";
 import { createProject, finding, REFUND, raises, readRecord } from "../support/project.js";
 
 it.each([

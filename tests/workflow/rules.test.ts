@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadCapabilities, loadPolicy, ruleFilesOfBase, ruleFilesOfFolder } from "../../src/workflow/rules.js";
+import { loadCapabilities, loadPolicy, ruleFilesOfBase, ruleFilesOfFolder } from "../../src/workflow/intake/rules.js";
 import { open, refusal } from "../change/open.js";
 import { createRepository } from "../support/repository.js";
 

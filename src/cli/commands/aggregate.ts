@@ -3,9 +3,9 @@ import { EXIT_CODES } from "../../domain/verdict.js";
 import { line } from "../../reports/document.js";
 import { verdictDocument } from "../../reports/verdict.js";
 import { aggregateRun } from "../../workflow/aggregate.js";
-import { checkDigest } from "../../workflow/digest-check.js";
-import type { RunChoice } from "../../workflow/open-run.js";
-import { signOutside, verifyOutside } from "../../workflow/outside-signature.js";
+import type { RunChoice } from "../../workflow/runs/open-run.js";
+import { checkDigest } from "../../workflow/verification/digest-check.js";
+import { signOutside, verifyOutside } from "../../workflow/verification/outside-signature.js";
 import type { Handler } from "../wiring.js";
 
 type Flags = RunChoice & { checkDigest?: boolean; sign?: boolean; verifySignature?: boolean };

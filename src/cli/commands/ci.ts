@@ -8,7 +8,7 @@ import { type CiGatesOptions, ciGates } from "../../workflow/ci/gate-job.js";
 import { keysIn } from "../../workflow/ci/keys.js";
 import { ciPlan } from "../../workflow/ci/plan.js";
 import { type CiReviewOptions, ciReview, jobResult } from "../../workflow/ci/review.js";
-import type { IntakeOptions } from "../../workflow/intake.js";
+import type { IntakeOptions } from "../../workflow/intake/intake.js";
 import type { Publication } from "../../workflow/publish.js";
 import type { Handler } from "../wiring.js";
 

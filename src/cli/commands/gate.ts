@@ -10,7 +10,7 @@ import {
   recordGateStep,
   runGateStep,
 } from "../../workflow/audit/gates.js";
-import type { RunChoice } from "../../workflow/open-run.js";
+import type { RunChoice } from "../../workflow/runs/open-run.js";
 import type { Handler } from "../wiring.js";
 
 const describe = ({ gate, status, summary }: GateRecord): Block => line(`Gate ${gate}: ${status} (${summary})`);

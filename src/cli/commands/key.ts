@@ -1,4 +1,4 @@
-import { publicKey } from "../../workflow/trust.js";
+import { publicKey } from "../../workflow/verification/trust.js";
 import type { Handler } from "../wiring.js";
 
 export const keyCommand: Handler = async ({ host, print }) => {

@@ -15,7 +15,7 @@ import {
   runPanel,
 } from "../../workflow/audit/panel.js";
 import type { Prepared } from "../../workflow/audit/requests.js";
-import type { RunChoice } from "../../workflow/open-run.js";
+import type { RunChoice } from "../../workflow/runs/open-run.js";
 import type { Invocation } from "../invocation.js";
 import type { Handler } from "../wiring.js";
 

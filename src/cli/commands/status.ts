@@ -4,8 +4,8 @@ import { EXIT_CODES } from "../../domain/verdict.js";
 import { type Block, code, item, section } from "../../reports/document.js";
 import { findingBlocks } from "../../reports/findings.js";
 import { hitLine, verdictTitle } from "../../reports/verdict.js";
-import { type ExportedProof, exportProof } from "../../workflow/export-proof.js";
-import type { RunChoice } from "../../workflow/open-run.js";
+import { type ExportedProof, exportProof } from "../../workflow/proofs/export.js";
+import type { RunChoice } from "../../workflow/runs/open-run.js";
 import { findings, status } from "../../workflow/status.js";
 import type { Handler } from "../wiring.js";
 

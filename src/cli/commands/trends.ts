@@ -1,6 +1,6 @@
 import { plural } from "../../domain/text.js";
 import { line, percent } from "../../reports/document.js";
-import { exclusionSentence } from "../../reports/trends.js";
+import { exclusionSentence } from "../../reports/trends/summary.js";
 import { type TrendsOptions, trends } from "../../workflow/trends.js";
 import type { Handler } from "../wiring.js";
 

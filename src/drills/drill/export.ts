@@ -3,7 +3,7 @@ import { ReviewError } from "../../domain/errors.js";
 import { groupBy } from "../../domain/groups.js";
 import { redactDeep } from "../../system/secrets/redact.js";
 import type { Host } from "../../workflow/host.js";
-import { redactorFor } from "../../workflow/intake.js";
+import { redactorFor } from "../../workflow/intake/intake.js";
 import { type DrillResult, resultOf } from "./result.js";
 import { readLog, readRecordings } from "./store.js";
 

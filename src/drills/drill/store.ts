@@ -7,7 +7,7 @@ import { object, string } from "../../domain/schema.js";
 import { listRuns, runRoot } from "../../store/run-root.js";
 import { readUserFile } from "../../workflow/files.js";
 import type { Host } from "../../workflow/host.js";
-import { fileOutsideRuns, type OutputFile } from "../../workflow/outside-runs.js";
+import { fileOutsideRuns, type OutputFile } from "../../workflow/runs/outside-runs.js";
 import { readJsonLines } from "../json-lines.js";
 import { recordingSchema } from "../trials/recorded.js";
 import type { Recording } from "../trials/trial.js";

@@ -7,7 +7,7 @@ import { splitNames } from "../../policy/spelling.js";
 import { oneOf } from "../../policy/typed.js";
 import { readUserFile } from "../../workflow/files.js";
 import type { Host } from "../../workflow/host.js";
-import { requireRepository } from "../../workflow/intake.js";
+import { requireRepository } from "../../workflow/intake/intake.js";
 import { bundledExamples } from "../examples.js";
 import { readPanelTerms } from "../trials/terms.js";
 import { pickCases, type Source } from "./cases.js";

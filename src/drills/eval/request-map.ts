@@ -7,7 +7,7 @@ import { parseJson } from "../../domain/json.js";
 import { boolean, map, object, string } from "../../domain/schema.js";
 import { schemaFaults } from "../../domain/validate.js";
 import { readUserFile } from "../../workflow/files.js";
-import { fileOutsideRuns } from "../../workflow/outside-runs.js";
+import { fileOutsideRuns } from "../../workflow/runs/outside-runs.js";
 import type { CaseResult } from "./results.js";
 
 const requestMapSchema = map(object({ case: string, group: string, waiting: boolean }));

@@ -7,7 +7,7 @@ import { type ChatRequest, textIn } from "../../domain/chat.js";
 import { messageOf, ReviewError } from "../../domain/errors.js";
 import { CONCURRENCE_FORMAT, REVIEW_FORMAT, type ReplyFormat, rebuttalFormat } from "../../panel/replies/formats.js";
 import { readReply } from "../../panel/replies/read.js";
-import { writeWhole } from "../../system/whole-file.js";
+import { writeWhole } from "../../system/files.js";
 import { readUserFile } from "../../workflow/files.js";
 import { freeReply, offlineSource, questionOf, type ReplySource } from "./source.js";
 import { Halt, type Slot } from "./trial.js";

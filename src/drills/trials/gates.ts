@@ -2,7 +2,7 @@
 import type { RunRecords } from "../../domain/layout.js";
 import { planGates } from "../../gates/plan.js";
 import { gateRecord } from "../../gates/record.js";
-import type { Bound, Matter } from "../../workflow/matter.js";
+import type { Bound, Matter } from "../../workflow/intake/matter.js";
 import { type PreparedGates, recordGate, runPlannedGates } from "../../workflow/steps/gates.js";
 
 const INDICATORS = "change-indicators";

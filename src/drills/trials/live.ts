@@ -4,7 +4,7 @@ import { costOf } from "../../panel/calls/cost.js";
 import { createRouter } from "../../router/client.js";
 import { readRouterKey } from "../../router/key.js";
 import type { Host } from "../../workflow/host.js";
-import { requireOwnTransport } from "../../workflow/transport.js";
+import { requireOwnTransport } from "../../workflow/runs/transport.js";
 import type { ReplySource } from "./source.js";
 import { Halt } from "./trial.js";
 

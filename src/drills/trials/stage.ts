@@ -8,8 +8,8 @@ import type { Environment } from "../../domain/basics.js";
 import { ReviewError } from "../../domain/errors.js";
 import type { CapabilityOverrides, Policy } from "../../domain/policy.js";
 import { toLines } from "../../domain/text.js";
-import type { SubjectOptions } from "../../workflow/choose-subject.js";
 import type { Host } from "../../workflow/host.js";
+import type { SubjectOptions } from "../../workflow/intake/choose-subject.js";
 import type { ReviewOptions } from "../../workflow/review.js";
 import type { CommitsFixture, FilesFixture, Fixture } from "./trial.js";
 

@@ -6,7 +6,7 @@ import type { Policy } from "../../domain/policy.js";
 import { HUMAN_WORK } from "../../policy/authors.js";
 import { readRouterKey } from "../../router/key.js";
 import type { Host } from "../../workflow/host.js";
-import { loadCapabilities, loadPolicy, ruleFilesOfBase, ruleFilesOfFolder } from "../../workflow/rules.js";
+import { loadCapabilities, loadPolicy, ruleFilesOfBase, ruleFilesOfFolder } from "../../workflow/intake/rules.js";
 import type { Fixture, PanelTerms, Replies } from "./trial.js";
 
 const PANEL_TERMS = [

@@ -1,8 +1,8 @@
 import { boolean, nonBlank, object } from "../../domain/schema.js";
 import { aggregateRun } from "../../workflow/aggregate.js";
-import { checkDigest } from "../../workflow/digest-check.js";
-import { standingVerdict } from "../../workflow/standing-verdict.js";
 import { status } from "../../workflow/status.js";
+import { checkDigest } from "../../workflow/verification/digest-check.js";
+import { standingVerdict } from "../../workflow/verification/standing-verdict.js";
 import { verify } from "../../workflow/verify.js";
 import { described, run } from "../arguments.js";
 import { result, verdictResult } from "../results.js";

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Environment } from "../../domain/basics.js";
+import { isProgram } from "../../system/files.js";
 import { runProcess } from "../../system/process.js";
-import { isProgram } from "../../system/programs.js";
 import { isWithin, realPath } from "./places.js";
 
 export interface Machine {

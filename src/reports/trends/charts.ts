@@ -4,9 +4,9 @@ import { dollars, percent } from "../document.js";
 import { type ColumnChart, columnChart, type Series, shareChart } from "../html/charts.js";
 import { type Content, html, type Markup } from "../html/markup.js";
 import { facts, fold, numeric, table } from "../html/page.js";
-import type { Period, Trends } from "../trends.js";
 import { decided, type ModelRecord } from "./findings.js";
 import type { Unit } from "./periods.js";
+import type { Period, Trends } from "./summary.js";
 
 const MOST_CHARTED_MODELS = 12;
 

@@ -6,10 +6,10 @@ import { CHART_STYLE } from "../html/charts.js";
 import { type Content, html, type Markup } from "../html/markup.js";
 import { badge, figures, notice, numeric, page, type Section, sections, table } from "../html/page.js";
 import { inStretches } from "../html/parts.js";
-import { EXCLUSION_NAMES, exclusionSentence, type RunRow, type Totals, type Trends } from "../trends.js";
 import { byModel, COST, FINDINGS, overTime, VERDICTS } from "./charts.js";
 import { decided } from "./findings.js";
 import { type ExcludedRun, rate } from "./runs.js";
+import { EXCLUSION_NAMES, exclusionSentence, type RunRow, type Totals, type Trends } from "./summary.js";
 
 const TITLE = "Review trends";
 const MOST_REASONS = 3;

@@ -9,12 +9,12 @@ import { plural } from "../../domain/text.js";
 import type { Role } from "../../domain/tiers.js";
 import { buildRequest, FIRST_ATTEMPT } from "../../panel/calls/request.js";
 import type { Numbered } from "../../panel/rounds/round.js";
+import { type Briefed, standingsOf } from "../runs/workspace.js";
 import type { BatchedRound } from "../steps/batched-round.js";
 import { motionFor, motionQuestion } from "../steps/concurrences.js";
 import { fixChecks } from "../steps/fix-checks.js";
 import { rebuttals } from "../steps/rebuttals.js";
 import { reviewQuestions } from "../steps/reviews.js";
-import { type Briefed, standingsOf } from "../workspace.js";
 import { outOfOrder, requireReviews, requireSeats } from "./order.js";
 import { findingsInBatch, type KeylessPhase, requestPath, requestsFor } from "./requests.js";
 

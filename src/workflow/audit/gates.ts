@@ -14,9 +14,9 @@ import { sealExclusive } from "../../store/seal.js";
 import { redactDeep } from "../../system/secrets/redact.js";
 import { redactingWriter } from "../../system/secrets/stream.js";
 import type { Host } from "../host.js";
-import { type RunChoice, withRun, withWorkspace } from "../open-run.js";
+import { type RunChoice, withRun, withWorkspace } from "../runs/open-run.js";
+import type { Workspace } from "../runs/workspace.js";
 import { gateHost, gateInput, planFor, recordGate, runPlannedGates } from "../steps/gates.js";
-import type { Workspace } from "../workspace.js";
 import { outOfOrder } from "./order.js";
 
 export interface GatePlanOptions extends RunChoice {

@@ -6,8 +6,8 @@ import type { AnyQuestion } from "../../panel/desk.js";
 import { modelBudget } from "../../panel/rounds/sizing.js";
 import { readUserFile } from "../files.js";
 import type { Host } from "../host.js";
-import { type RunChoice, withWorkspace } from "../open-run.js";
-import { type Briefed, brief } from "../workspace.js";
+import { type RunChoice, withWorkspace } from "../runs/open-run.js";
+import { type Briefed, brief } from "../runs/workspace.js";
 import { AWAITED_QUESTION, type ReplyAddress, roleIn } from "./awaited.js";
 import { requireSeats } from "./order.js";
 

@@ -8,9 +8,9 @@ import { withLock } from "../../store/lock.js";
 import { seal } from "../../store/seal.js";
 import { continueFromEarlierRuns } from "../continuation/continue.js";
 import type { Host } from "../host.js";
-import { createRun, type Intake, type IntakeOptions, takeInChange, takeInFolder } from "../intake.js";
+import { createRun, type Intake, type IntakeOptions, takeInChange, takeInFolder } from "../intake/intake.js";
+import { brief } from "../runs/workspace.js";
 import { signingKeyFor } from "../steps/conclude.js";
-import { brief } from "../workspace.js";
 
 export interface InitOptions extends Omit<IntakeOptions, "range" | "pins" | "require"> {
   /** In a bound run, the range to review. In an unbound one, only a label. */

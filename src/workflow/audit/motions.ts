@@ -6,8 +6,8 @@ import type { Motion } from "../../panel/rounds/concurrence.js";
 import { dismissalsToTry } from "../../triage/concurrences.js";
 import { checkDecision, findTarget, type Target } from "../../triage/decisions.js";
 import { readUserFile } from "../files.js";
+import { type Briefed, standingsOf } from "../runs/workspace.js";
 import { motionFor } from "../steps/concurrences.js";
-import { type Briefed, standingsOf } from "../workspace.js";
 
 export interface CaseOptions {
   /** A person's case for dismissing. Without one, the program puts the counter-evidence that it has checked. */

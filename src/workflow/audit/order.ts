@@ -1,7 +1,7 @@
 // A step that comes out of order names the one to run first.
 import { ReviewError } from "../../domain/errors.js";
 import { seatsOf } from "../../domain/records/plan.js";
-import type { Workspace } from "../workspace.js";
+import type { Workspace } from "../runs/workspace.js";
 
 export function outOfOrder(what: string, first: string): ReviewError {
   return new ReviewError("usage", `${what} Run \`adversarial-review ${first}\` first.`);

@@ -6,8 +6,8 @@ import { storeMaterial } from "../../panel/calls/record.js";
 import { buildRequest, FIRST_ATTEMPT } from "../../panel/calls/request.js";
 import { type Numbered, numbered } from "../../panel/rounds/round.js";
 import { toJson } from "../../store/run-store.js";
+import type { Briefed } from "../runs/workspace.js";
 import { type BatchedRound, batchesOf } from "../steps/batched-round.js";
-import type { Briefed } from "../workspace.js";
 
 /** A proof is written, run and checked in one step, which needs a router. */
 export type KeylessPhase = Exclude<Phase, "proof" | "proof_check">;

@@ -6,7 +6,7 @@ import type { VerdictName } from "../../domain/verdict.js";
 import { gatesForJobs, restsOnHits } from "../../gates/jobs.js";
 import { runGates } from "../../gates/run-all.js";
 import type { Host } from "../host.js";
-import type { IntakeOptions } from "../intake.js";
+import type { IntakeOptions } from "../intake/intake.js";
 import { announceGate, gateJob, planFor } from "../steps/gates.js";
 import { sharedPlan, takeInForGates } from "./plan.js";
 import { makeRecordFolder, writeRecord } from "./record-folder.js";

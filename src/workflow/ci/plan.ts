@@ -3,8 +3,8 @@ import { type GatePlan, portableCommand, requiredByDetection } from "../../domai
 import { gatesForJobs } from "../../gates/jobs.js";
 import type { Tools } from "../../gates/tools.js";
 import type { Host } from "../host.js";
-import { type IntakeOptions, settleChange } from "../intake.js";
-import type { Bound, Matter } from "../matter.js";
+import { type IntakeOptions, settleChange } from "../intake/intake.js";
+import type { Bound, Matter } from "../intake/matter.js";
 import { gateInput, planInScope } from "../steps/gates.js";
 
 export type BoundMatter = Matter & { bound: Bound };

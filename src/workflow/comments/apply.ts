@@ -7,9 +7,9 @@ import type { Decision, Dossier } from "../../domain/records/dossier.js";
 import { named } from "../../domain/text.js";
 import { type Cures, checkDecision, expiryFault, type Target } from "../../triage/decisions.js";
 import { findShown, type PastRun, type Shown } from "../../triage/shown.js";
-import type { Bound } from "../matter.js";
+import type { Bound } from "../intake/matter.js";
+import type { Briefed } from "../runs/workspace.js";
 import { needsConcurrence, recordAcceptance, recordDecision } from "../steps/decisions.js";
-import type { Briefed } from "../workspace.js";
 import { editedSince, findAgain } from "./bind.js";
 
 export type Result = Pick<CommandRecord, "outcome" | "why"> & Partial<Pick<CommandRecord, "shown_in" | "target">>;

@@ -7,8 +7,8 @@ import type { RunRecords } from "../../domain/layout.js";
 import type { Hit } from "../../domain/records/gates.js";
 import type { ChangeRecord } from "../../domain/records/run.js";
 import { hitsIn, type Target } from "../../triage/decisions.js";
-import type { Bound } from "../matter.js";
-import { type Briefed, standingsIn, standingsOf } from "../workspace.js";
+import type { Bound } from "../intake/matter.js";
+import { type Briefed, standingsIn, standingsOf } from "../runs/workspace.js";
 
 /** `unknown`: the run that was shown had no such id. `gone`: this run does not have what it meant. */
 export function findAgain(briefed: Briefed, shown: RunRecords, id: string): Target | "unknown" | "gone" {

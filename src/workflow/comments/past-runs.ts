@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import type { RunRecords } from "../../domain/layout.js";
 import { RunStore } from "../../store/run-store.js";
 import { byStart, type PastRun } from "../../triage/shown.js";
-import { authenticate } from "../authenticity.js";
 import { readCheckpoint } from "../continuation/checkpoint.js";
-import type { Workspace } from "../workspace.js";
+import type { Workspace } from "../runs/workspace.js";
+import { authenticate } from "../verification/authenticity.js";
 
 /** Each run copies the outcomes before it, so only a new command needs to look further back than one. */
 const MAX_RUNS = 20;

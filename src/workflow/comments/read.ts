@@ -8,7 +8,7 @@ import { type HostComment, HostError } from "../../hosts/code-host.js";
 import { type Command, commandsIn } from "../../triage/commands.js";
 import { type HostChoice, whyUnreachable, withCodeHost } from "../code-host.js";
 import type { Host } from "../host.js";
-import type { Matter } from "../matter.js";
+import type { Matter } from "../intake/matter.js";
 
 const MAX_LOOK_UPS = 25;
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PATHS } from "../../domain/layout.js";
-import type { Briefed } from "../workspace.js";
+import type { Briefed } from "../runs/workspace.js";
 
 /**
  * Takes the `/ar` commands in the request's comments into the run, once its findings and hits are known. A review of

@@ -8,7 +8,7 @@ import type { Cites } from "../../domain/records/findings.js";
 import { diffIdentity } from "../../domain/scope.js";
 import type { Standing } from "../../domain/verdict.js";
 import { markLapsed, mergeDossiers } from "../../triage/carry.js";
-import { type Briefed, standingsIn } from "../workspace.js";
+import { type Briefed, standingsIn } from "../runs/workspace.js";
 import type { EarlierRun } from "./earlier-runs.js";
 import { citingLookups, judgementsIn, withStandingLookups } from "./lookups.js";
 import { unvouchedDossiers } from "./unvouched.js";

@@ -13,7 +13,7 @@ import { readRunLog, type Ties } from "../../store/run-log.js";
 import { listRuns } from "../../store/run-root.js";
 import { RunStore } from "../../store/run-store.js";
 import { readStoredVerdict } from "../../store/stored-verdict.js";
-import { authenticate } from "../authenticity.js";
+import { authenticate } from "../verification/authenticity.js";
 import { readCheckpoint } from "./checkpoint.js";
 import { tiedTo, tiesOf } from "./ties.js";
 

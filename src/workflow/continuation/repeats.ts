@@ -8,7 +8,7 @@ import { Haystack } from "../../domain/quotes.js";
 import type { Dossier } from "../../domain/records/dossier.js";
 import type { Finding } from "../../domain/records/findings.js";
 import type { Standing } from "../../domain/verdict.js";
-import { type Briefed, standingsOf } from "../workspace.js";
+import { type Briefed, standingsOf } from "../runs/workspace.js";
 
 /**
  * Extends an acceptance to another run's open finding that says the same, word for word, of the same unedited

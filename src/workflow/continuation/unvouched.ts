@@ -9,7 +9,7 @@ import type { FindingSummary } from "../../domain/verdict.js";
 import { blockingClaims } from "../../panel/rounds/claims.js";
 import { isAtPlace } from "../../panel/rounds/report.js";
 import { distrust } from "../../triage/carry.js";
-import { standingsIn } from "../workspace.js";
+import { standingsIn } from "../runs/workspace.js";
 import type { EarlierRun } from "./earlier-runs.js";
 
 /** The ids of the calls whose findings are in their seat's report. A run that was cut short can hold others. */

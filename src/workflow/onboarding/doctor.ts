@@ -11,9 +11,9 @@ import { needsKey } from "../../router/client.js";
 import { readRouterKey } from "../../router/key.js";
 import { findSigningKey, keyId } from "../../signing/keys.js";
 import type { Host } from "../host.js";
-import { redactorFor, requireRepository } from "../intake.js";
-import { loadCapabilities, loadPolicy, type RuleFiles, ruleFilesOfBase } from "../rules.js";
-import { withRouter } from "../session.js";
+import { redactorFor, requireRepository } from "../intake/intake.js";
+import { loadCapabilities, loadPolicy, type RuleFiles, ruleFilesOfBase } from "../intake/rules.js";
+import { withRouter } from "../runs/session.js";
 import {
   type Check,
   judgeCatalog,

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { userName } from "../../change/identity.js";
 import type { Repository } from "../../change/repository.js";
+import { userName } from "../../change/repository.js";
 import { ReviewError } from "../../domain/errors.js";
 import { POLICY_FILES } from "../../domain/rule-files.js";
 import { TIER_RULES } from "../../domain/tiers.js";
@@ -9,7 +9,7 @@ import { draftPolicy, type PolicyDraft } from "../../policy/draft.js";
 import { parsePolicy } from "../../policy/parse.js";
 import { resolveSettings } from "../../policy/settings.js";
 import type { Host } from "../host.js";
-import { requireRepository } from "../intake.js";
+import { requireRepository } from "../intake/intake.js";
 import { type Survey, survey } from "./survey.js";
 
 export interface SetupOptions {

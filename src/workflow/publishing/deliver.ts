@@ -4,7 +4,7 @@ import type { RunRecords } from "../../domain/layout.js";
 import type { ChangeRequest } from "../../domain/request.js";
 import type { Verdict, VerdictName } from "../../domain/verdict.js";
 import type { HostApi } from "../../hosts/code-host.js";
-import { type Showing, statusLine, summaryComment } from "../../reports/comment-summary.js";
+import { type Showing, statusLine, summaryComment } from "../../reports/comments/summary.js";
 import type { Redact } from "../../system/secrets/redact.js";
 import { positionFinder } from "./anchors.js";
 import { Courier, type Step } from "./courier.js";

@@ -1,7 +1,7 @@
 // Turns a run into the text of its comments, with no secret in it.
 import { type Annotation, annotationsOf } from "../../reports/annotations.js";
-import { type CommentDocument, renderComment } from "../../reports/comment-body.js";
-import { threadComment } from "../../reports/comment-thread.js";
+import { type CommentDocument, renderComment } from "../../reports/comments/body.js";
+import { threadComment } from "../../reports/comments/thread.js";
 import type { ReportedRun } from "../../reports/renderer.js";
 import { type Redact, redactDeep } from "../../system/secrets/redact.js";
 import type { Position, Topic } from "./plan.js";

@@ -5,7 +5,7 @@ import { isAncestor } from "../../change/subject.js";
 import type { ChangeRecord } from "../../domain/records/run.js";
 import type { ChangeRequest } from "../../domain/request.js";
 import type { Verdict } from "../../domain/verdict.js";
-import { short } from "../../reports/comment-summary.js";
+import { short } from "../../reports/comments/summary.js";
 
 export interface Fitness {
   /** What the run reviewed: the commit's own tree, a test merge of it, or neither. */

@@ -7,8 +7,8 @@ import { inBatches } from "../../panel/rounds/batches.js";
 import { Round } from "../../panel/rounds/round.js";
 import { modelBudget, noRoom, sharedTokens } from "../../panel/rounds/sizing.js";
 import type { Due } from "../../triage/rebuttals.js";
-import { type RoundEnd, recordBudgetStops } from "../session.js";
-import type { Briefed } from "../workspace.js";
+import { type RoundEnd, recordBudgetStops } from "../runs/session.js";
+import type { Briefed } from "../runs/workspace.js";
 
 export interface BatchedRound {
   phase: "rebuttal" | "fix_check";

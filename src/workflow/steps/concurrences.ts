@@ -9,8 +9,8 @@ import { concurrenceTask } from "../../panel/prompts/dispute.js";
 import { concurrenceQuestion, type Motion } from "../../panel/rounds/concurrence.js";
 import { budgetBeside, modelBudget } from "../../panel/rounds/sizing.js";
 import { dismissalsToTry, uninvolvedReviewers } from "../../triage/concurrences.js";
-import { recordBudgetStops } from "../session.js";
-import { type Briefed, standingsOf } from "../workspace.js";
+import { recordBudgetStops } from "../runs/session.js";
+import { type Briefed, standingsOf } from "../runs/workspace.js";
 import { askOneOf, MAX_CANDIDATES, NOBODY } from "./ask-one.js";
 
 /** A dismissal rests on the files that its evidence names. */

@@ -4,10 +4,10 @@ import { blocks } from "../../domain/findings.js";
 import { PATHS } from "../../domain/layout.js";
 import type { Dossier } from "../../domain/records/dossier.js";
 import type { RunStore } from "../../store/run-store.js";
-import { requireSameRouter } from "../open-run.js";
-import { openSession, withRouter } from "../session.js";
-import { requireOwnTransport } from "../transport.js";
-import type { Briefed } from "../workspace.js";
+import { requireSameRouter } from "../runs/open-run.js";
+import { openSession, withRouter } from "../runs/session.js";
+import { requireOwnTransport } from "../runs/transport.js";
+import type { Briefed } from "../runs/workspace.js";
 import { motionFor, seekConcurrence } from "./concurrences.js";
 
 export interface Word {

@@ -11,8 +11,8 @@ import { fixCheckQuestion } from "../../panel/rounds/fix-check.js";
 import type { Edit } from "../../panel/rounds/fix-claim.js";
 import { budgetBeside, modelBudget } from "../../panel/rounds/sizing.js";
 import { fixChecksDue } from "../../triage/fix-checks.js";
-import type { RoundEnd } from "../session.js";
-import { type Briefed, standingsOf } from "../workspace.js";
+import type { RoundEnd } from "../runs/session.js";
+import { type Briefed, standingsOf } from "../runs/workspace.js";
 import { type BatchedRound, holdRound } from "./batched-round.js";
 
 /** What has changed since an earlier tree. */

@@ -16,8 +16,8 @@ import { type GateJob, runGates } from "../../gates/run-all.js";
 import { createTools } from "../../gates/tools.js";
 import { gateVariables } from "../gate-variables.js";
 import type { Host } from "../host.js";
-import type { Bound, Matter } from "../matter.js";
-import type { Workspace } from "../workspace.js";
+import type { Bound, Matter } from "../intake/matter.js";
+import type { Workspace } from "../runs/workspace.js";
 
 export function gateHost({ bound, host, redact }: Matter): GateHost {
   const tree = bound?.change.subject.tree ?? null;

@@ -4,8 +4,8 @@ import { rebuttalTask } from "../../panel/prompts/dispute.js";
 import { rebuttalQuestion } from "../../panel/rounds/rebuttal.js";
 import { budgetBeside, modelBudget } from "../../panel/rounds/sizing.js";
 import { rebuttalsDue } from "../../triage/rebuttals.js";
-import type { RoundEnd } from "../session.js";
-import { type Briefed, standingsOf } from "../workspace.js";
+import type { RoundEnd } from "../runs/session.js";
+import { type Briefed, standingsOf } from "../runs/workspace.js";
 import { type BatchedRound, holdRound } from "./batched-round.js";
 
 export function runRebuttals(briefed: Briefed, session: Session): Promise<RoundEnd> {

@@ -13,8 +13,8 @@ import { reviewQuestion } from "../../panel/rounds/review.js";
 import { reviewSeat } from "../../panel/rounds/review-seat.js";
 import { type Numbered, numbered, Round } from "../../panel/rounds/round.js";
 import { modelBudget, panelBudget, sharedTokens } from "../../panel/rounds/sizing.js";
-import { type RoundEnd, recordBudgetStops } from "../session.js";
-import type { Briefed } from "../workspace.js";
+import { type RoundEnd, recordBudgetStops } from "../runs/session.js";
+import type { Briefed } from "../runs/workspace.js";
 
 /** Seats that have read the same and hold the same share their shards, which are cut once. */
 function shardCutter({ briefing }: Briefed): (budget: number, read?: readonly Reading[]) => Material[] {

@@ -8,8 +8,8 @@ import { parseCatalog } from "../../panel/seating/catalog.js";
 import { seatPanel } from "../../panel/seating/seat.js";
 import type { Router } from "../../router/client.js";
 import { readUserFile } from "../files.js";
-import type { Matter } from "../matter.js";
-import { loadCapabilities } from "../rules.js";
+import type { Matter } from "../intake/matter.js";
+import { loadCapabilities } from "../intake/rules.js";
 
 export interface SeatingOptions {
   /** A saved `GET /models` answer, in place of the live one. */
