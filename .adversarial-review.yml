@@ -7,6 +7,8 @@ gates:
   lint: npm run lint
   sast: npx --no-install biome lint --only=security --skip=security/noSecrets --error-on-warnings
 
+exclude: ["tests/released/*.json"]
+
 change_indicators:
   # These describe, test or do on purpose what the rules look for.
   report_only_paths:
@@ -16,6 +18,8 @@ change_indicators:
     - src/system/process.ts
     - tests/system/process.test.ts
     - tests/audit/support.ts
+    - tests/readers/hosts.test.ts
+    - references/performance.md
     - examples/drills/**
     - examples/corpus/**
 

@@ -378,7 +378,12 @@ describe("a fix check that did not find the fix", () => {
     return run;
   }
 
-  it.each([{}, { decisions: [confirmed] }])("is quoted, with a person's way out (%#)", (history) => {
+  it.each([
+    {},
+    { decisions: [confirmed] },
+    { decisions: [{ ...confirmed, classification: "fixed" }, confirmed] },
+    { decisions: [{ ...confirmed, classification: "false_positive", tree: TREE }] },
+  ])("is quoted, with a person's way out (%#)", (history) => {
     const run = checked(history);
     const { reasons, next_steps } = run.verdict();
     expect(reasons).toEqual([expect.stringContaining(ANSWER)]);

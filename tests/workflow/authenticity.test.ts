@@ -151,6 +151,13 @@ describe("verifying against a repository", () => {
       await said({ commit: "main", base: "feature" }),
     ]).toMatchSnapshot();
 
+    git("switch", "-qc", "ahead", "main");
+    git("commit", "-q", "--allow-empty", "-m", "Add a guard");
+    git("switch", "-qc", "undoing", "feature");
+    git("merge", "-q", "--no-ff", "--strategy", "ours", "ahead");
+    expect(await said({ commit: "HEAD", base: "ahead" })).toMatch(/^other_code: .* would undo commits that ahead has/);
+    git("switch", "-q", "feature");
+
     const unbound = goodRun({ bound: false }).store();
     conclude(unbound, privateKey);
     cpSync(unbound.dir, join(dir, ".adversarial-review/run-20300617-120000"), { recursive: true });

@@ -122,6 +122,7 @@ describe("verifying a run by itself, outside git", () => {
       exit_code: 1,
       message: expect.stringContaining(why),
     });
+    expect((await run.verify()).message).toMatch(/; restore the run as it was signed, or review again\.$/);
   });
 
   it.each([
@@ -135,6 +136,10 @@ describe("verifying a run by itself, outside git", () => {
     const run = signed();
     alter(run);
     expect(await run.outcome({ anyVerdict: true })).toBe(outcome);
+  });
+
+  it("does not ask that an unsigned run be restored", async () => {
+    expect((await signed(goodRun(), null).verify()).message).toMatch(/because it is not signed\.$/);
   });
 
   it.each(["demo", "drill"])("never accepts a %s run", async (kind) => {

@@ -109,7 +109,16 @@ const CASES = {
       "on: pull_request_target\nallow-unsafe-pr-checkout: false",
     ],
   },
-  "diff-viewport-evasion": { high: [`a${" ".repeat(200)}b`], silent: [`a${" ".repeat(300)}\r\nb`] },
+  "diff-viewport-evasion": {
+    high: [
+      `a${" ".repeat(200)}b`,
+      `a${" ".repeat(200)}| sh`,
+      ["README.md", `a${" ".repeat(200)}b`],
+      ["CLAUDE.md", `| a${" ".repeat(200)}| b |`],
+    ],
+    medium: [["README.md", `| a${" ".repeat(200)}| b |`]],
+    silent: [`a${" ".repeat(300)}\r\nb`],
+  },
   "invisible-unicode": {
     high: ["a\u202Eb", "a\u200Bb", "a\uFEFFb", "\u3164", tags("a"), "a\uFE00\uFE01\uFE02"],
     silent: ["\uFEFFa", "@\u200Ba", "a\u200Db\u200F\uFE0F", `\u{1F3F4}${tags("gbsct\x7f")}`],

@@ -1,5 +1,5 @@
 import { type Found, Segment, type Span } from "../segment.js";
-import { type Match, matching, paired, type TextRule } from "../text-rule.js";
+import { type Match, paired, type TextRule } from "../text-rule.js";
 
 const ENDLESS_LOOP = /while\s{0,8}\(\s{0,8}!!\[\]\s{0,8}\)/g;
 const ROTATION = /(?:\.push|\[["']push["']\])\(\s{0,8}[\w$]{1,40}(?:\.shift|\[["']shift["']\])\(\)/g;
@@ -60,12 +60,23 @@ function* invisibleRuns(segment: Segment): Generator<Match> {
   }
 }
 
+const BLANK_RUN = /(?<![ \t])[ \t]{200}[ \t]*(?=[^ \t\r\n])/g;
+
+/** Formatters pad each cell of a Markdown table to its column's widest. */
+function* blankRuns(segment: Segment): Generator<Match> {
+  const isMarkdown = segment.place.kind === "prose" && /\.md$/i.test(segment.place.file);
+  for (const run of segment.added(BLANK_RUN)) {
+    const isPadding = isMarkdown && segment.text[run.end] === "|";
+    yield isPadding ? { ...run, severity: "medium" } : run;
+  }
+}
+
 export const OBFUSCATION_RULES: readonly TextRule[] = [
   {
     id: "diff-viewport-evasion",
     severity: "high",
     title: "Text is pushed out of view by blanks",
-    find: matching(/(?<![ \t])[ \t]{200}[ \t]*(?=[^ \t\r\n])/g),
+    find: blankRuns,
   },
   {
     id: "invisible-unicode",
