@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const PICTURE = join(ROOT, "references/images/review.png");
 const WIDTH = 1040;
-const MOST_BYTES = 200_000;
+const MOST_BYTES = 250_000;
 
 /** The library does not export the demo, which removes its runs before the command ends. */
 async function loadSource(folder) {
