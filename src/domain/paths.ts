@@ -1,12 +1,21 @@
 import picomatch from "picomatch";
 
-/** Brackets may be a pattern or part of a name, so each reading is tried: in no step, in those with no wildcard, in all. */
-const AS_NAMES = [/[()]/g, /[()]|[[\]](?<![*?].*)(?!.*[*?])/g, /[()[\]]/g];
+/** A whole step such as `[slug]` or `[[...path]]`. As a class it would also match the folder `s`. */
+const ROUTE_PARAMETER = /(?<=^|\/)\[{1,2}(?:\.{3})?[a-z_]{2}[\w=-]*\]{1,2}(?=\/|$)/gi;
+
+/**
+ * Other brackets may be a pattern or part of a name, so each reading is tried. They are names in no step, at the start
+ * of a step, in steps with no wildcard, and in all.
+ */
+const AS_NAMES = [/[()]/g, /[()]|^\[|(?<=^\[[^\]]*)\]/g, /[()]|[[\]](?<![*?].*)(?!.*[*?])/g, /[()[\]]/g];
 
 /** Matches repository paths. `**` also crosses dot-folders and names that hold a newline. */
 export function globMatcher(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs.flatMap((glob) => AS_NAMES.map((signs) => escapedInNames(glob, signs)));
-  const matches = picomatch([...new Set(patterns)], { dot: true, flags: "s", nonegate: true });
+  const patterns = globs
+    .map((glob) => glob.replace(ROUTE_PARAMETER, (name) => name.replace(/[[\]]/g, "\\$&")))
+    .flatMap((glob) => AS_NAMES.map((signs) => escapedInNames(glob, signs)));
+  // Without `posix`, `[!_]` would match `!` and `_`.
+  const matches = picomatch([...new Set(patterns)], { dot: true, flags: "s", nonegate: true, posix: true });
   return (path) => matches(path);
 }
 
