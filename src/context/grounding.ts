@@ -69,9 +69,9 @@ export async function groundFinding(
   );
 }
 
-/** An invented quote is evidence against its finding, so other quotation marks or a lost semicolon must not make one. */
+/** An invented quote is evidence against its finding, so other quotation marks or a lost `;` or `,` must not make one. */
 function alikeWhenRetyped(text: string): string {
-  return text.replace(/\\?['"‘’“”]|;/g, "");
+  return text.replace(/\\?['"`‘’“”]|[;,]/g, "");
 }
 
 /**

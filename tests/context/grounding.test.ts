@@ -55,6 +55,7 @@ describe("a finding's place", () => {
     ["untouched code", { quote: "function pay(sum)" }, 1, "unchanged"],
     ["a commit message", { quote: "Pay faster" }, 99, "elsewhere"],
     ["other quotation marks", { quote: 'Pay "faster";' }, 99, "elsewhere"],
+    ["backticks and a comma of its own", { quote: "Pay `faster`," }, 99, "elsewhere"],
     ["invented code", { quote: "eval(input)" }, 99, "nowhere"],
     ["too little to look for", { quote: "});" }, 99, "unquoted"],
   ])("from a quote with %s", async (_, reported, line, place) => {
