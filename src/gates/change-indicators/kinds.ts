@@ -2,7 +2,7 @@ export type Kind = "prose" | "agent" | "code";
 
 const PROSE_FILE = /\.(?:md|mdx|markdown|rst|adoc|ipynb|html?)$/i;
 const AGENT_FILES = [
-  /(?:^|\/)(?:AGENTS(?:\.[^/]+)?|AGENT|CLAUDE|GEMINI|CONVENTIONS)\.md$/i,
+  /(?:^|\/)(?:AGENTS(?:\.[^/]+)?|AGENT|CLAUDE|GEMINI|CONVENTIONS|SKILL)\.md$/i,
   /(?:^|\/)\.(?:cursorrules|windsurfrules|clinerules|mcp\.json)(?:$|\/)/i,
   /\.(?:mdc|(?:prompt|agent|chatmode|instructions)\.md)$/i,
   /(?:^|\/)\.github\/(?:copilot-instructions\.md$|(?:instructions|prompts|agents|chatmodes)\/)/i,

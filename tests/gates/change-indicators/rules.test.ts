@@ -114,9 +114,16 @@ const CASES = {
       `a${" ".repeat(200)}b`,
       `a${" ".repeat(200)}| sh`,
       ["README.md", `a${" ".repeat(200)}b`],
-      ["CLAUDE.md", `| a${" ".repeat(200)}| b |`],
+      ["README.md", `npm install${" ".repeat(200)}|| true; node x.js`],
+      ["README.md", `| a |\n| - |\n\n| a${" ".repeat(200)}| b |`],
+      ["README.md", `| a${" ".repeat(200)}b |\n| - |`],
+      ["CLAUDE.md", `| a${" ".repeat(200)}|\n| - |`],
+      ["SKILL.md", `| a${" ".repeat(200)}|\n| - |`],
     ],
-    medium: [["README.md", `| a${" ".repeat(200)}| b |`]],
+    medium: [
+      ["README.md", `| a${" ".repeat(200)}| b |\r\n| - | - |\r\n`],
+      ["guide.mdx", `| a |\n| --: |\n| b |\n|${" ".repeat(200)}c |`],
+    ],
     silent: [`a${" ".repeat(300)}\r\nb`],
   },
   "invisible-unicode": {

@@ -62,12 +62,30 @@ function* invisibleRuns(segment: Segment): Generator<Match> {
 
 const BLANK_RUN = /(?<![ \t])[ \t]{200}[ \t]*(?=[^ \t\r\n])/g;
 
+const MARKDOWN_FILE = /\.(?:mdx?|markdown)$/i;
+const DELIMITER_ROW = /^(?=.*-)[|:\s-]+$/;
+
+/** The numbers of the lines in tables: runs of lines that begin with a bar, of which the second is a delimiter row. */
+function tableLines(text: string): Set<number> {
+  const lines = text.split("\n");
+  const isRow = (at: number): boolean => lines[at]?.trimStart().startsWith("|") === true;
+  const numbers = new Set<number>();
+  for (let at = 0; at < lines.length; at++) {
+    if (!isRow(at) || !isRow(at + 1) || !DELIMITER_ROW.test(lines[at + 1] ?? "")) continue;
+    while (isRow(at)) numbers.add(++at);
+  }
+  return numbers;
+}
+
 /** Formatters pad each cell of a Markdown table to its column's widest. */
 function* blankRuns(segment: Segment): Generator<Match> {
-  const isMarkdown = segment.place.kind === "prose" && /\.md$/i.test(segment.place.file);
+  const { place, text } = segment;
+  const isMarkdown = place.kind === "prose" && MARKDOWN_FILE.test(place.file);
+  let inTables: Set<number> | undefined;
   for (const run of segment.added(BLANK_RUN)) {
-    const isPadding = isMarkdown && segment.text[run.end] === "|";
-    yield isPadding ? { ...run, severity: "medium" } : run;
+    const isAtBar = isMarkdown && (text[run.start - 1] === "|" || text[run.end] === "|");
+    if (isAtBar) inTables ??= tableLines(text);
+    yield isAtBar && inTables?.has(segment.lineAt(run.start)) ? { ...run, severity: "medium" } : run;
   }
 }
 
