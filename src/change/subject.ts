@@ -3,7 +3,8 @@ import type { Subject } from "../domain/change.js";
 import { ReviewError } from "../domain/errors.js";
 import { workingTree } from "./checkout.js";
 import { askGit, tryGit } from "./git.js";
-import { fetchCommand, findObject, firstExistingRef, isShallow, requireObject, unknownRef } from "./refs.js";
+import { requireMergeBase } from "./merge-base.js";
+import { fetchCommand, findObject, firstExistingRef, requireObject, unknownRef } from "./refs.js";
 import type { Repository } from "./repository.js";
 
 const DEFAULT_BRANCHES = [
@@ -36,21 +37,12 @@ export async function resolveSubject(
     requireObject(repo, head, "commit"),
   ]);
   if (!baseCommit) throw unknownRef(repo, base);
-  const shallow = isShallow(repo);
   const uncommitted = range === undefined && !inCi(repo.env);
-  const [mergeBase, cutOff, tree, branch] = await Promise.all([
-    askGit(repo, ["merge-base", baseCommit, headCommit]),
-    // A commit whose parents were not fetched hides earlier ones, and perhaps the true merge base.
-    shallow && askGit(repo, ["rev-list", "--max-parents=0", headCommit, `^${baseCommit}`, "--"]),
+  const [mergeBase, tree, branch] = await Promise.all([
+    requireMergeBase(repo, { ref: base, commit: baseCommit }, { ref: head, commit: headCommit }),
     uncommitted ? workingTree(repo) : treeOf(repo, headCommit),
     branchNamedBy(repo, head, implied.branch ?? null),
   ]);
-  if (!mergeBase || cutOff) {
-    const message = shallow
-      ? `This clone is too shallow to show where ${head} left ${base}. Fetch the history: ${fetchCommand(repo)}`
-      : `${base} and ${head} have no commit in common. Name the base that the change started from.`;
-    throw new ReviewError("blocked", message);
-  }
   return {
     tree,
     merge_base: mergeBase,
@@ -76,29 +68,12 @@ export async function isAncestor(repo: Repository, commit: string, ref: string):
   return older !== null && (await askGit(repo, ["merge-base", "--is-ancestor", older, newer])) !== null;
 }
 
-/**
- * Whether merging `ref` into `base` would start from a commit that the subject never held. With the subject's own tree,
- * it would then undo that commit unreviewed, as after a conflict that was settled by keeping the branch's side.
- */
-export async function hasLaterMergeBase(
-  repo: Repository,
-  subject: Subject,
-  ref: string,
-  base: string,
-): Promise<boolean> {
-  const [commit, tip] = await Promise.all([findObject(repo, ref, "commit"), requireObject(repo, base, "commit")]);
-  const mergeBase = commit && (await askGit(repo, ["merge-base", tip, commit]));
-  // A commit that the base already holds has nothing left to merge.
-  if (!mergeBase || mergeBase === commit) return false;
-  // After a squash or a test merge, this clone may lack the head that was reviewed.
-  const reviewed = (await findObject(repo, subject.head_commit, "commit")) ?? subject.merge_base;
-  return !(await isAncestor(repo, mergeBase, reviewed));
-}
-
 /** What the subject's tree is now. It differs from `subject.tree` once the code has moved. */
 export async function currentTree(repo: Repository, subject: Subject): Promise<string> {
   if (subject.working_tree) return workingTree(repo);
-  return treeOf(repo, (await branchToFollow(repo, subject)) ?? subject.head_commit);
+  const head = (await branchToFollow(repo, subject)) ?? subject.head_commit;
+  // After a squash, a fresh clone lacks the head that was reviewed.
+  return (await findObject(repo, head, "tree")) ?? treeOf(repo, "HEAD");
 }
 
 async function branchToFollow(repo: Repository, { branch, head_commit }: Subject): Promise<string | null> {

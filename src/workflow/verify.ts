@@ -1,5 +1,7 @@
+import { basename } from "node:path";
 import { aggregate } from "../aggregator/aggregate.js";
-import { defaultBranch, hasLaterMergeBase, isAncestor, treeOf } from "../change/subject.js";
+import { unreviewedInMerge } from "../change/merge-base.js";
+import { defaultBranch, isAncestor, treeOf } from "../change/subject.js";
 import { timestamp } from "../domain/basics.js";
 import type { Subject } from "../domain/change.js";
 import { ReviewError } from "../domain/errors.js";
@@ -9,7 +11,7 @@ import { peekRun } from "../store/peek.js";
 import { listRuns } from "../store/run-root.js";
 import { RunStore } from "../store/run-store.js";
 import { currentVerdict } from "./aggregate.js";
-import { stampOf } from "./continuation/earlier-runs.js";
+import { runIdIn, stampOf } from "./continuation/earlier-runs.js";
 import type { Host } from "./host.js";
 import { requireRepository } from "./intake/intake.js";
 import { findProject, findRun, hasMoved, type Project } from "./runs/find-run.js";
@@ -70,7 +72,7 @@ export async function verify(options: VerifyOptions, host: Host): Promise<Verifi
     throw new ReviewError("usage", "--base says what --commit is merged into. Pass both.");
   const project = await findProject(host);
   const tree = options.commit ? await treeOf(await requireRepository(host), options.commit) : null;
-  const ofTree = tree && runsOf(tree, project)[0];
+  const ofTree = tree && listRuns(project.root).find((dir) => isAbout(dir, tree));
   const store = new RunStore(findRun(project, options.run ?? ofTree ?? undefined, host));
   const keys = options.key ? [loadPublicKey(options.key, host.cwd)] : await trustedKeys(project.repo, host);
 
@@ -83,23 +85,25 @@ export async function verify(options: VerifyOptions, host: Host): Promise<Verifi
   const refusal =
     (await checkCode(verdict.subject, tree, options, project)) ??
     checkVerdict(verdict, store, options) ??
-    (options.run || options.anyVerdict ? null : checkOtherRuns(store, verdict, project));
+    (options.run || verdict.verdict !== "PASS" ? null : checkOtherRuns(store, verdict, project));
   return outcome(store, verdict, refusal);
 }
 
-/** Newest first. */
-function runsOf(tree: string | undefined, { root }: Project): string[] {
-  return listRuns(root).filter((dir) => peekRun(dir)?.subject?.tree === tree);
+function isAbout(dir: string, tree: string | undefined): boolean {
+  return peekRun(dir)?.subject?.tree === tree;
 }
 
-/** The newest run knows nothing of one that ran beside it, or of what was added to an older one since. */
-function checkOtherRuns({ dir, records }: RunStore, { subject }: Verdict, project: Project): Refusal | null {
-  const other = runsOf(subject?.tree, project)
-    .filter((other) => other !== dir && !records.carried?.absorbed.includes(stampOf(other)))
+/** The newest run knows nothing of one that ran beside it, or of what was added to an earlier one since. */
+function checkOtherRuns({ dir, records }: RunStore, { subject }: Verdict, { root }: Project): Refusal | null {
+  const absorbed = records.carried?.absorbed ?? [];
+  const earlier = new Set(absorbed.map(runIdIn));
+  const other = listRuns(root)
+    .filter((other) => earlier.has(basename(other)) || isAbout(other, subject?.tree))
+    .filter((other) => other !== dir && !absorbed.includes(stampOf(other)))
     .map((other) => currentVerdict(new RunStore(other)))
-    .find(({ reason_codes }) => reason_codes.some(({ code }) => code.startsWith("finding-")));
+    .find(({ reason_codes }) => reason_codes.some(({ finding }) => finding !== undefined));
   return other
-    ? ["overtaken", `${other.run_id} has a finding on the same code that it never saw; review it again`]
+    ? ["overtaken", `${other.run_id} has a finding or a decision on this change that it never saw; review it again`]
     : null;
 }
 
@@ -126,8 +130,10 @@ async function checkCode(
   // The base gave the run its policy, and everything before the merge base went unreviewed.
   if (!(await isAncestor(repo, subject.base_commit, base)))
     return ["other_code", `its base (${subject.base_commit}) is not in the history of ${base}`];
-  if (!(await hasLaterMergeBase(repo, subject, options.commit, base))) return null;
-  return ["other_code", `${options.commit} would undo commits that ${base} has gained since; review it again`];
+  const [file] = await unreviewedInMerge(repo, subject, options.commit, base);
+  if (file === undefined) return null;
+  const why = `merging ${options.commit} into ${base} would change ${JSON.stringify(file)} from a version that it never saw`;
+  return ["other_code", `${why}; review it again`];
 }
 
 function checkVerdict(verdict: Verdict, store: RunStore, { anyVerdict, strict }: VerifyOptions): Refusal | null {

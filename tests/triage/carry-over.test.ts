@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/domain/basics.js";
 import { REFUND, readRecord } from "../support/project.js";
@@ -20,9 +18,9 @@ test("a repeat of an accepted finding is accepted although the review that raise
 });
 
 // Runs keep these stamps. Under another formula each old run would be read again, and its settled findings reopened.
-test("a run that no step has added to is stamped with the hash of its verdict", async () => {
+test("a run that no step has added to is stamped with the hash of its digest", async () => {
   const { project, first } = await reviewed(silent);
-  const hash = sha256(readFileSync(join(first.run_dir, "verdict.json")));
+  const hash = sha256(readRecord(first, "verdict.json").attestation.digest);
 
   expect(readRecord(await project.again(), "carried.json").absorbed).toEqual([`${first.run_id}@${hash.slice(0, 16)}`]);
 });

@@ -152,10 +152,14 @@ describe("verifying against a repository", () => {
     ]).toMatchSnapshot();
 
     git("switch", "-qc", "ahead", "main");
-    git("commit", "-q", "--allow-empty", "-m", "Add a guard");
+    writeFileSync(join(dir, "guard.js"), "");
+    git("add", "guard.js");
+    git("commit", "-qm", "Add a guard");
     git("switch", "-qc", "undoing", "feature");
     git("merge", "-q", "--no-ff", "--strategy", "ours", "ahead");
-    expect(await said({ commit: "HEAD", base: "ahead" })).toMatch(/^other_code: .* would undo commits that ahead has/);
+    expect(await said({ commit: "HEAD", base: "ahead" })).toMatch(
+      /^other_code: .* into ahead would change "guard.js" from/,
+    );
     git("switch", "-q", "feature");
 
     const unbound = goodRun({ bound: false }).store();
@@ -197,10 +201,17 @@ describe("verifying against a repository", () => {
     expect(await Promise.all([{}, { run: newer }, { anyVerdict: true }].map(statusOf))).toEqual([
       "overtaken",
       "verified",
-      "verified",
+      "overtaken",
     ]);
 
     later.carried.absorbed = [stampOf(dir)];
+    stored(newer, later);
+    expect(await statusOf()).toBe("verified");
+
+    finding.record.subject.tree = "0".repeat(40);
+    stored(older, finding);
+    expect(await statusOf()).toBe("overtaken");
+    later.carried.absorbed = [];
     stored(newer, later);
     expect(await statusOf()).toBe("verified");
   });

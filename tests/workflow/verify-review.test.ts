@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
 import { checkDigest, triage, verifyOutside } from "../../src/index.js";
 import { keyPair } from "../signing/pairs.js";
-import { createProject, finding, POLICY, raises } from "../support/project.js";
+import { createProject, finding, POLICY, REFUND, raises } from "../support/project.js";
 import { cleanEnvironment, scratchFolder } from "../support/repository.js";
 
 const outcomeOf = (verification) => verification.then(({ status, exit_code }) => `${status} ${exit_code}`);
@@ -61,11 +61,72 @@ describe("verifying a review in its repository", () => {
     expect(await outcome()).toBe("other_code 1");
   });
 
-  it("refuses a PASS while an older run of its tree has gained a finding", async () => {
+  it("says what to fetch where a shallow clone hides what a merge would undo", async () => {
+    const project = await createProject();
+    const { run_dir } = await project.review();
+    const cwd = join(scratchFolder(), "clone");
+    project.git("clone", "-q", "--depth", "1", "--branch", "feature", `file://${project.dir}`, cwd);
+    project.git("-C", cwd, "fetch", "-q", "origin", "main:refs/remotes/origin/main");
+    const verifying = () => project.verify({ cwd, run: run_dir, commit: "HEAD", base: "origin/main" });
+    await expect(verifying()).rejects.toThrow("git fetch --unshallow");
+    project.git("-C", cwd, "fetch", "-q", "--unshallow");
+    expect(await outcomeOf(verifying())).toBe("verified 0");
+  });
+
+  it("refuses a removal that the review never saw, once the branch's own first commit is in the base", async () => {
+    const project = await createProject({ change: { "guard.js": "checkPermission();\n" } });
+    project.commit({ "guard.js": null, "refund.js": REFUND });
+    await project.review();
+    project.git("branch", "-f", "main", "HEAD~1");
+    expect(await project.verify({ commit: "HEAD" })).toMatchObject({
+      status: "other_code",
+      message: expect.stringContaining('would change "guard.js"'),
+    });
+  });
+
+  it("holds after a rebase onto a squash of the branch's own first commit", async () => {
+    const project = await createProject();
+    project.commit({ "late.js": "export {};\n" });
+    await project.review();
+    project.git("switch", "-q", "main");
+    project.commit({ "refund.js": REFUND });
+    project.git("rebase", "-q", "main", "feature");
+    expect(await outcomeOf(project.verify({ commit: "HEAD" }))).toBe("verified 0");
+  });
+
+  it("compares a range with the checkout in a clone that lacks its head", async () => {
+    const project = await createProject();
+    await project.review({ range: "main...feature" });
+    project.git("switch", "-q", "main");
+    project.commit({ "refund.js": REFUND });
+    const cwd = join(scratchFolder(), "clone");
+    project.git("clone", "-q", "--single-branch", `file://${project.dir}`, cwd);
+    cpSync(join(project.dir, ".adversarial-review"), join(cwd, ".adversarial-review"), { recursive: true });
+    expect(await outcomeOf(project.verify({ cwd }))).toBe("verified 0");
+    project.git("-C", cwd, "switch", "-q", "--detach", "HEAD~1");
+    expect(await outcomeOf(project.verify({ cwd }))).toBe("moved 2");
+  });
+
+  it("holds when the verdict of an earlier run, whose finding it settled, is computed again", async () => {
+    const project = await createProject({ script: raises("security", finding()) });
+    const { run_id } = await project.review();
+    await project.review();
+    const expires = new Date(Date.now() + 10 * 86_400_000).toISOString().slice(0, 10);
+    await triage(project.host({ decision: "accept", id: "security-1", by: "Dana", evidence: "Tracked.", expires }));
+    expect((await project.cli(["aggregate", "--run", run_id])).code).toBe(2);
+    expect(await outcomeOf(project.verify({ commit: "HEAD" }))).toBe("verified 0");
+  });
+
+  it.each([
+    ["its tree", {}],
+    ["an earlier tree", { "README.md": "# The shop\n" }],
+  ])("refuses a PASS while an older run of %s has gained a finding", async (_, edit) => {
     const project = await createProject({
       script: raises("security", finding({ severity: "low", release_blocking: false })),
     });
-    const [first, second] = [await project.review(), await project.review()];
+    const first = await project.review();
+    project.commit(edit);
+    const second = await project.review();
     expect(await outcomeOf(project.verify({ commit: "HEAD" }))).toBe("verified 0");
 
     await triage(

@@ -59,7 +59,7 @@ export function findEarlierRuns(current: RunStore, change: ChangeRecord, keys: r
     for (const earlier of [stamp, ...(run.trusted?.carried?.absorbed ?? [])]) absorbed.add(earlier);
     runs.unshift(run);
   }
-  const accountedFor = new Set([current.id, ...[...absorbed].map((stamp) => stamp.split("@")[0])]);
+  const accountedFor = new Set([current.id, ...[...absorbed].map(runIdIn)]);
   const missing = [...log].filter(([id, logged]) => isRelated(logged) && !accountedFor.has(id)).map(([id]) => id);
   return { runs, absorbed: [...absorbed], missing, onSameTree };
 }
@@ -78,14 +78,22 @@ export function stampOf(dir: string): string {
   return `${basename(dir)}@${stateOf(dir).slice(0, 16)}`;
 }
 
-/** Changes whenever a run gains anything, so that a later finding or decision in an old run is not passed over. */
+export function runIdIn(stamp: string): string {
+  return stamp.replace(/@[^@]*$/, "");
+}
+
+/**
+ * Changes whenever a run gains a record, so that a later finding or decision in an old run is not passed over. Computing
+ * its verdict again does not change it.
+ */
 function stateOf(dir: string): string {
-  const verdict = readIfPresent(join(dir, OUTPUTS.verdict))?.toString();
-  if (!verdict) return attest(new RunStore(dir).records.hashes).digest;
+  const attested = readStoredVerdict(readIfPresent(join(dir, OUTPUTS.verdict))?.toString())?.attestation;
+  if (!attested) return attest(new RunStore(dir).records.hashes).digest;
   // A step writes no new verdict, but it does add records. Their names are much quicker to read than their contents.
-  const attested = readStoredVerdict(verdict)?.attestation.files ?? {};
-  const added = listFolder(dir).flatMap(({ path }) => (kindOf(path) && !Object.hasOwn(attested, path) ? path : []));
-  return sha256([verdict, ...sortedSet(added)].join("\n"));
+  const added = listFolder(dir).flatMap(({ path }) =>
+    kindOf(path) && !Object.hasOwn(attested.files, path) ? path : [],
+  );
+  return sha256([attested.digest, ...sortedSet(added)].join("\n"));
 }
 
 /** History is read too, since aggregating an altered run moves there the verdict that still lists them. */
