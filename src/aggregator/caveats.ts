@@ -14,6 +14,7 @@ export const CAVEATS: Versioned<Caveat>[] = [
   { since: 1, check: aboutTheRun },
   { since: 1, check: weakerSettings },
   { since: 1, check: replacedGates },
+  { since: 2, check: droppedGates },
   { since: 1, check: editedScripts },
   { since: 1, check: assertedResults },
   { since: 1, check: assertedNames },
@@ -76,6 +77,18 @@ function replacedGates({ gates, policy, records }: Facts): Caveat[] {
     const message = `Gate ${name} ran a command that the policy does not give: ${last?.command}`;
     return last?.source === "run" && replaced ? [caveat("gate-replaced", { gate: name }, message)] : [];
   });
+}
+
+/** On the tree that it failed on, such a gate blocks. It may have been taken away on purpose since. */
+function droppedGates({ records: { carried }, tree, gates }: Facts): Caveat[] {
+  const failed = carried?.objections?.filter((one) => one.kind === "gate" && one.tree !== tree) ?? [];
+  const dropped = sortedSet(failed.map(({ name }) => name)).filter((name) => !gates.some((gate) => gate.name === name));
+  return listing(
+    "failed-gate-dropped",
+    "gates",
+    dropped,
+    "These gates failed in an earlier run, and this one lacks them",
+  );
 }
 
 function editedScripts({ records: { gatePlan } }: Facts): Caveat[] {

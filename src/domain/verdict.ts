@@ -15,7 +15,7 @@ export type VerdictName = "PASS" | "FAIL" | "BLOCKED";
 export const EXIT_CODES: Record<VerdictName, number> = { PASS: 0, FAIL: 1, BLOCKED: 2 };
 
 /** The last of the next steps, wherever it is one. */
-export const REVIEW_AGAIN = "Run `adversarial-review review` again.";
+export const REVIEW_AGAIN = "Run `adversarial-review review` again, with the same arguments.";
 
 /** Why a verdict is not PASS: a code for programs, with the facts that go with it. */
 export interface ReasonCode {

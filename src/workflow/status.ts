@@ -1,5 +1,7 @@
+import { quote } from "shlex";
 import { OUTPUTS } from "../domain/layout.js";
-import type { FindingSummary, GateSummary, Verdict } from "../domain/verdict.js";
+import { type FindingSummary, type GateSummary, REVIEW_AGAIN, type Verdict } from "../domain/verdict.js";
+import { listRuns } from "../store/run-root.js";
 import { RunStore } from "../store/run-store.js";
 import { readStoredVerdict } from "../store/stored-verdict.js";
 import { currentVerdict } from "./aggregate.js";
@@ -25,32 +27,41 @@ export interface Findings extends Pick<Status, "run_id" | "run_dir" | "moved"> {
   hits: (GateSummary["hits"][number] & { gate: string })[];
 }
 
+interface Look {
+  store: RunStore;
+  now: Verdict;
+  moved: boolean;
+  isNewest: boolean;
+}
+
 /** Recomputes from the records and writes nothing, so that it never repeats a stale verdict. */
-async function look(choice: RunChoice, host: Host): Promise<{ store: RunStore; now: Verdict; moved: boolean }> {
+async function look(choice: RunChoice, host: Host): Promise<Look> {
   const project = await findProject(host);
   const store = new RunStore(findRun(project, choice.run, host));
   const now = currentVerdict(store);
-  return { store, now, moved: await hasMoved(project, now.subject) };
+  const isNewest = listRuns(project.root)[0] === store.dir;
+  return { store, now, moved: await hasMoved(project, now.subject), isNewest };
 }
 
 export async function status(choice: RunChoice, host: Host): Promise<Status> {
-  const { store, now, moved } = await look(choice, host);
+  const { store, now, moved, isNewest } = await look(choice, host);
   const stored = readStoredVerdict(store.readText(OUTPUTS.verdict));
   const agrees = stored?.attestation.digest === now.attestation.digest && stored.verdict === now.verdict;
   const isCurrent = agrees && !["altered", "other_rules"].includes(authenticate(store, []).state);
   const outdated = store.files.has(OUTPUTS.verdict) ? "outdated" : "none";
   const { run_id, risk, subject, reasons, reason_codes, caveats } = now;
   const isStale = (moved && !choice.run) || !isCurrent;
+  const naming = `This is not the newest run. Give \`--run ${quote(choice.run ?? "")}\` to each command but \`review\`.`;
   return {
     verdict: now.verdict === "PASS" && isStale ? "BLOCKED" : now.verdict,
     ...{ run_id, run_dir: store.dir, risk, subject, reasons, reason_codes, caveats, moved },
     stored_verdict: isCurrent ? "current" : outdated,
-    next_steps: nextSteps(now, moved, isCurrent),
+    next_steps: [...(isNewest || moved ? [] : [naming]), ...nextSteps(now, moved, isCurrent)],
   };
 }
 
 function nextSteps({ verdict, next_steps }: Verdict, moved: boolean, isCurrent: boolean): string[] {
-  if (moved) return ["The code has changed since this run. Review it: `adversarial-review review`."];
+  if (moved) return [`The code has changed since this run. ${REVIEW_AGAIN}`];
   if (verdict !== "PASS") return next_steps;
   return [
     isCurrent

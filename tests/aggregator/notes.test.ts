@@ -126,6 +126,21 @@ describe("an earlier run's objection", () => {
     run.carried.objections = [{ run_id, kind, name, tree }];
     expect(run.reasons()).toEqual(reasons);
   });
+
+  it("by a gate is a caveat on a later tree, while the run lacks that gate", () => {
+    const run = goodRun();
+    const earlier = { run_id, kind: "gate", tree: "0".repeat(40) };
+    run.carried.objections = [
+      { ...earlier, name: "e2e" },
+      { ...earlier, name: "unit" },
+      { ...earlier, name: "smoke", tree: TREE },
+      { ...earlier, name: "validation/own.json", kind: "validation" },
+    ];
+    const message = "These gates failed in an earlier run, and this one lacks them: e2e.";
+    expect(run.verdict().caveats).toEqual([{ code: "failed-gate-dropped", gates: ["e2e"], message }]);
+    delete run.carried.objections;
+    expect(run.verdict().caveats).toEqual([]);
+  });
 });
 
 describe("commands in comments", () => {

@@ -170,7 +170,7 @@ describe("the next steps", () => {
     run.raise("correctness");
     const { next_steps } = run.verdict();
     expect(next_steps.filter((step) => step.includes("again"))).toEqual([next_steps.at(-1)]);
-    expect(next_steps.at(-1)).toBe("Run `adversarial-review review` again.");
+    expect(next_steps.at(-1)).toBe("Run `adversarial-review review` again, with the same arguments.");
   });
 
   it.each([

@@ -75,3 +75,11 @@ test("what a step adds to an old run is taken in, and a deleted run is a caveat 
   for (const { run_dir } of [second, third, fourth]) rmSync(run_dir, { recursive: true });
   expect(caveatsOf(await project.again())).toContain("earlier-run-missing");
 });
+
+test("the status of an older run says how to name it in the next steps", async () => {
+  const { project, first } = await reviewed();
+  await project.again(bug());
+
+  expect((await project.status({ run: first.run_id })).next_steps[0]).toContain(`--run ${first.run_id}`);
+  expect((await project.status()).next_steps.join()).not.toContain("--run");
+});

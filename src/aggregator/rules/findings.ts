@@ -53,8 +53,8 @@ function reasonAgainst(standing: Standing, provenTwin: string | undefined, facts
 }
 
 function howToSettle(id: string): string {
-  const decide = `\`adversarial-review triage confirm|dismiss|accept ${id} --evidence TEXT\``;
-  return `Fix ${id}, or decide it: ${decide} (accept also needs --expires).`;
+  const decide = `\`adversarial-review triage confirm ${id} --evidence TEXT\``;
+  return `Fix ${id}, or decide it: ${decide} (or \`dismiss\`, or \`accept\` with \`--expires\`).`;
 }
 
 function howToAnswerProof(id: string): string {

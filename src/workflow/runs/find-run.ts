@@ -57,7 +57,7 @@ function isRun(dir: string): boolean {
 /** A step that was given no run must not speak of earlier code as if it were today's. */
 export async function requireUnmoved(project: Project, { id, records }: RunStore): Promise<void> {
   if (!(await hasMoved(project, records.run?.subject))) return;
-  const cure = `Run \`adversarial-review review\` on it, or pass --run ${id} to go on with the earlier code.`;
+  const cure = `Run \`adversarial-review review\` on it with the same arguments, or pass --run ${id} to go on with the earlier code.`;
   throw new ReviewError("blocked", `The code has changed since ${id} began. ${cure}`);
 }
 
