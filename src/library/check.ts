@@ -44,5 +44,8 @@ export function checkOptions(options: unknown, kinds: Record<string, Kind<unknow
     if (value === undefined ? isRequired : !fits(value)) {
       throw new ReviewError("usage", `The option "${name}" must be ${expected}.`);
     }
+    if (value !== undefined && options[`${name}File`] !== undefined) {
+      throw new ReviewError("usage", `Give "${name}" or "${name}File", not both.`);
+    }
   }
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Environment } from "../domain/basics.js";
 import type { OnProgress } from "../domain/progress.js";
 import type { Host } from "../workflow/host.js";
-import { callback, checkOptions, type Kinds, record, text } from "./check.js";
+import { callback, checkOptions, type Kinds, kind, record, text } from "./check.js";
 
 /** Every function takes these beside its own options. The defaults are the process's. */
 export interface HostOptions {
@@ -12,7 +12,8 @@ export interface HostOptions {
   onProgress?: OnProgress;
 }
 
-const HOST: Kinds<HostOptions> = { cwd: text, env: record, signal: record, onProgress: callback };
+const abortSignal = kind<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal);
+const HOST: Kinds<HostOptions> = { cwd: text, env: record, signal: abortSignal, onProgress: callback };
 
 type Arguments<Options> =
   Partial<Options> extends Options ? [options?: Options & HostOptions] : [options: Options & HostOptions];

@@ -1,5 +1,5 @@
 // What each function of the library takes.
-import { callback, flag, integer, kind, oneOf, record, required, text, texts } from "./check.js";
+import { callback, flag, integer, kind, oneOf, required, text, texts } from "./check.js";
 
 export const RUN = { run: text };
 
@@ -12,7 +12,7 @@ const SETTLING = {
   evidence: text,
   product: text,
   rebuttalPolicy: text,
-  request: record,
+  request: kind<never>("left out. To review a request by its number, call ci.review", () => false),
 };
 const SEATING = { pins: texts, catalogFile: text, allowDegraded: flag, authorizedBy: text };
 const NOTES = { contextFile: text, context: text };

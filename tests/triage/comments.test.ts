@@ -2,6 +2,8 @@ import { generateKeyPairSync } from "node:crypto";
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { hostOf } from "../../src/library/hosted.js";
+import { review as reviewInJob } from "../../src/workflow/review.js";
 import { createFakeGithub } from "../hosts/fake-github.js";
 import { createFakeGitlab } from "../hosts/fake-gitlab.js";
 import { finding, REFUND, raises, readRecord } from "../support/project.js";
@@ -52,9 +54,12 @@ async function openRequest(host, options = {}) {
       later();
       state.comments.push({ author: "dana", body, created_at: new Date().toISOString(), ...more });
     },
-    review(script = silent, env = {}) {
+    async review(script = silent, env = {}) {
       later();
-      return project.again(script, { request: request(), env: { ...server.env, AR_SIGNING_KEY, ...env } });
+      const before = project.requests.length;
+      project.script = script;
+      const job = hostOf(project.host({ env: { ...server.env, AR_SIGNING_KEY, ...env } }));
+      return { ...(await reviewInJob({ request: request() }, job)), sent: project.requests.slice(before) };
     },
   };
 }

@@ -79,6 +79,9 @@ export async function runGateStep(options: GateRunOptions, host: Host): Promise<
   const workspace = await withWorkspace({ run: options.run }, host, async (opened) => opened);
   const run = { run: workspace.store.dir };
   const gate = name && commandGate(name, options, workspace);
+  if (!gate && options.summary !== undefined) {
+    throw new ReviewError("usage", "--summary is for one gate that runs a command. Name such a gate, or leave it out.");
+  }
   if (!gate) return withWorkspace(run, host, (opened) => runWithoutCommand(opened, name));
   // What a command came to is kept even if we are interrupted meanwhile.
   const patient = { ...host, signal: new AbortController().signal };

@@ -12,7 +12,7 @@ import { type Redact, redactDeep } from "../../system/secrets/redact.js";
 export interface SubjectOptions {
   /** `BASE...HEAD`, `BASE..HEAD` or `BASE`. Without it: the request, else the working tree against the default branch. */
   range?: string;
-  /** A request whose commits this clone has, checked out or not. Without it, the one that the CI job is for. */
+  /** @internal A request whose commits this clone has, checked out or not. Without it, the one that the CI job is for. */
   request?: ChangeRequest;
 }
 
