@@ -5,6 +5,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { publicKey } from "../../src/index.js";
 import { FAULT, finding, GUARD, raises } from "../support/project.js";
 import { all, callsFixed, concurs, FIXED, INVENTED, inDays, reviewed } from "../triage/support.js";
+import { answers } from "./answers.js";
 import { surface } from "./surface.js";
 
 /** Two scripted runs: a FAIL with a confirmed, a dismissed and an accepted finding, then the PASS that follows its fix. */
@@ -24,7 +25,8 @@ export async function capture(folder) {
   const root = dirname(first.run_dir);
   const paths = readdirSync(root, { recursive: true }).filter((path) => statSync(join(root, path)).isFile());
   const release = {
-    surface: surface(),
+    surface: await surface(),
+    answers: await answers(),
     public_key: publicKey(project.host({})).public_key,
     runs: { [first.run_id]: "FAIL", [second.run_id]: "PASS" },
     files: Object.fromEntries(paths.sort().map((path) => [path, readFileSync(join(root, path), "utf8")])),

@@ -1,11 +1,12 @@
 // Each VERSION.json here is what a release offered and wrote. It is never edited.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { report } from "../../src/index.js";
 import { FORMATS } from "../../src/reports/formats.js";
 import { statusesOf, triageProject } from "../triage/support.js";
+import { answers } from "./answers.js";
 import { capture } from "./capture.js";
 import { surface } from "./surface.js";
 
@@ -16,12 +17,16 @@ const releases = readdirSync(FOLDER)
   .filter((name) => name.endsWith(".json"))
   .map((name) => ({ name, ...JSON.parse(readFileSync(join(FOLDER, name), "utf8")) }));
 
+const goneFrom = (today, released) => released.filter((name) => !today.includes(name));
+
 test("this version has been captured", async () => {
   if (process.env.AR_CAPTURE_RELEASE) await capture(FOLDER);
   expect(readdirSync(FOLDER)).toContain(`${manifest.version}.json`);
 });
 
-describe.each(releases)("the release in $name", ({ surface: offered, public_key: key, runs, files }) => {
+describe.each(releases)("the release in $name", (release) => {
+  const { public_key: key, runs, files } = release;
+
   /** The project that the runs were about, as it was at the first of them. */
   async function projectWith(wanted) {
     const project = await triageProject();
@@ -30,15 +35,21 @@ describe.each(releases)("the release in $name", ({ surface: offered, public_key:
     return project;
   }
 
-  test("has no command, flag, export, policy key or tool argument that is gone", () => {
-    expect(surface()).toEqual(expect.arrayContaining(offered));
+  test("has no command, flag, export, policy key or tool argument that is gone", async () => {
+    expect(goneFrom(await surface(), release.surface)).toEqual([]);
+  });
+
+  test("has no exit code or JSON field that is gone", async () => {
+    expect(goneFrom(await answers(), release.answers)).toEqual([]);
   });
 
   test("wrote runs that are still authentic, and render in every format", async () => {
     const project = await projectWith(Object.keys(runs));
+    onTestFinished(() => void vi.useRealTimers());
     for (const [run, verdict] of Object.entries(runs)) {
-      // The verdict is null unless the run is authentic. `ok` will not do, since an acceptance expires.
-      expect(await project.verify({ run, key })).toMatchObject({ verdict });
+      // An acceptance expires, so the run is read on the day that it was written.
+      vi.setSystemTime(JSON.parse(files[`${run}/verdict.json`]).as_of);
+      expect(await project.verify({ run, key })).toMatchObject({ verdict, ok: verdict === "PASS" });
       for (const format of Object.keys(FORMATS)) {
         expect(await report(project.host({ run, format }))).toMatchObject({ verdict });
       }
