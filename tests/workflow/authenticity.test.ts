@@ -204,6 +204,10 @@ describe("verifying against a repository", () => {
       "overtaken",
     ]);
 
+    // A FAIL lets nothing ship, so it stands.
+    stored(newer, failing);
+    expect(await verified({ anyVerdict: true })).toMatchObject({ status: "verified", verdict: "FAIL" });
+
     later.carried.absorbed = [stampOf(dir)];
     stored(newer, later);
     expect(await statusOf()).toBe("verified");
