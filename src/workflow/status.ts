@@ -31,7 +31,7 @@ interface Look {
   store: RunStore;
   now: Verdict;
   moved: boolean;
-  isNewest: boolean;
+  root: string;
 }
 
 /** Recomputes from the records and writes nothing, so that it never repeats a stale verdict. */
@@ -39,25 +39,28 @@ async function look(choice: RunChoice, host: Host): Promise<Look> {
   const project = await findProject(host);
   const store = new RunStore(findRun(project, choice.run, host));
   const now = currentVerdict(store);
-  const isNewest = listRuns(project.root)[0] === store.dir;
-  return { store, now, moved: await hasMoved(project, now.subject), isNewest };
+  return { store, now, moved: await hasMoved(project, now.subject), root: project.root };
 }
 
 export async function status(choice: RunChoice, host: Host): Promise<Status> {
-  const { store, now, moved, isNewest } = await look(choice, host);
+  const { store, now, moved, root } = await look(choice, host);
   const stored = readStoredVerdict(store.readText(OUTPUTS.verdict));
   const agrees = stored?.attestation.digest === now.attestation.digest && stored.verdict === now.verdict;
   const isCurrent = agrees && !["altered", "other_rules"].includes(authenticate(store, []).state);
   const outdated = store.files.has(OUTPUTS.verdict) ? "outdated" : "none";
   const { run_id, risk, subject, reasons, reason_codes, caveats } = now;
   const isStale = (moved && !choice.run) || !isCurrent;
-  const naming = `This is not the newest run. Give \`--run ${quote(choice.run ?? "")}\` to each command but \`review\`.`;
+  const naming = choice.run && !moved && listRuns(root)[0] !== store.dir ? [howToName(choice.run)] : [];
   return {
     verdict: now.verdict === "PASS" && isStale ? "BLOCKED" : now.verdict,
     ...{ run_id, run_dir: store.dir, risk, subject, reasons, reason_codes, caveats, moved },
     stored_verdict: isCurrent ? "current" : outdated,
-    next_steps: [...(isNewest || moved ? [] : [naming]), ...nextSteps(now, moved, isCurrent)],
+    next_steps: [...naming, ...nextSteps(now, moved, isCurrent)],
   };
+}
+
+function howToName(run: string): string {
+  return `This is not the newest run. Give \`--run ${quote(run)}\` to each command but \`review\`.`;
 }
 
 function nextSteps({ verdict, next_steps }: Verdict, moved: boolean, isCurrent: boolean): string[] {
