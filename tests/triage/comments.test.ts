@@ -54,12 +54,10 @@ async function openRequest(host, options = {}) {
       later();
       state.comments.push({ author: "dana", body, created_at: new Date().toISOString(), ...more });
     },
-    async review(script = silent, env = {}) {
+    review(script = silent, env = {}) {
       later();
-      const before = project.requests.length;
-      project.script = script;
       const job = hostOf(project.host({ env: { ...server.env, AR_SIGNING_KEY, ...env } }));
-      return { ...(await reviewInJob({ request: request() }, job)), sent: project.requests.slice(before) };
+      return project.again(script, { request: request() }, (options) => reviewInJob(options, job));
     },
   };
 }

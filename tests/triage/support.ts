@@ -48,10 +48,10 @@ export async function triageProject(options = {}) {
     findings: (more = {}) => library.findings(project.host(more)),
     triage: (decision, more = {}) =>
       library.triage(project.host({ decision, id: "security-1", by: "Dana", evidence: "I ran it.", ...more })),
-    async again(script = silent, more = {}) {
+    async again(script = silent, more = {}, review = project.review) {
       const before = project.requests.length;
       project.script = script;
-      return { ...(await project.review(more)), sent: project.requests.slice(before) };
+      return { ...(await review(more)), sent: project.requests.slice(before) };
     },
   });
 }
